@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+)
+
+// version is set by the release script.
+var version string
+
+var badUsage = diag.Define("usage", diag.Error,
+	"The command line, or a `HUGO_WEBMCP_*` variable, is not valid.",
+	"Run the command with --help.")
+
+// app holds the flags that all commands share, and the outcome.
+type app struct {
+	format     string
+	strict     bool
+	trustKeys  []string
+	source     string
+	configFile string
+
+	levels map[string]diag.Severity
+	// failed makes the exit code 1.
+	failed bool
+	// protocol is set by a command whose standard output belongs to MCP.
+	protocol bool
+}
+
+func run(ctx context.Context, args []string) int {
+	a := &app{}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	if err := root.ExecuteContext(ctx); err != nil {
+		a.reportFailure(err)
+		return 2
+	}
+	if a.failed {
+		return 1
+	}
+	return 0
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:               "hugo-webmcp",
+		Short:             "Give a static site WebMCP tools, and prove that they answer what readers see",
+		Example:           "  hugo && hugo-webmcp build && hugo-webmcp verify public",
+		Version:           productVersion(),
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: a.prepare,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.format, "format", "text", "report as text or json")
+	flags.BoolVar(&a.strict, "strict", false, "fail on warnings too")
+	flags.StringArrayVar(&a.trustKeys, "trust-key", nil, "one more token signer, in `BASE64`, for tests")
+	flags.StringVar(&a.source, "source", ".", "the site's source `folder`")
+	flags.StringVar(&a.configFile, "config", "", "config `file` (default: webmcp.toml in the source folder)")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return badUsage.At("", "%v", err).WithHint("Run `%s --help`.", cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+// commands is filled by each command's file.
+var commands []func(*app) *cobra.Command
+
+// prepare gives each flag that was not typed the value of its variable: HUGO_WEBMCP_BASE_URL for --base-url.
+func (a *app) prepare(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		name := "HUGO_WEBMCP_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := os.Getenv(name)
+		if flag.Changed || value == "" || flag.Name == "version" {
+			return
+		}
+		values := []string{value}
+		if flag.Name == "token" || flag.Name == "trust-key" || flag.Name == "allow-origin" {
+			values = strings.Split(value, ",")
+		}
+		for _, value := range values {
+			if problem := cmd.Flags().Set(flag.Name, strings.TrimSpace(value)); problem != nil {
+				err = badUsage.At(name, "%v", problem)
+			}
+		}
+	})
+	if err == nil && a.format != "text" && a.format != "json" {
+		err = badUsage.At("", "--format is %q; it must be text or json", a.format)
+	}
+	return err
+}
+
+// loadConfig reads the settings and lays the common flags over them.
+func (a *app) loadConfig(cmd *cobra.Command) (*config.Config, error) {
+	cfg, err := config.Load(a.source, a.configFile)
+	if err != nil {
+		return nil, err
+	}
+	if cmd.Flags().Changed("trust-key") {
+		cfg.TrustKeys = a.trustKeys
+	}
+	if cmd.Flags().Changed("strict") {
+		cfg.Strict = a.strict
+	}
+	a.strict, a.levels = cfg.Strict, cfg.Levels
+	return cfg, nil
+}
+
+func productVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}

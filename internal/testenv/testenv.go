@@ -1,0 +1,61 @@
+// Package testenv gives tests the real things that they run against: Hugo, sites and the command.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// Root returns the project's folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Files writes a txtar archive into a new temporary folder and returns the folder.
+func Files(t testing.TB, archive string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := txtar.Write(txtar.Parse([]byte(archive)), dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// Hugo builds the site in source with the hugo on PATH, and returns its output folder.
+func Hugo(t testing.TB, source string, args ...string) string {
+	t.Helper()
+	Run(t, source, "hugo", args...)
+	return filepath.Join(source, "public")
+}
+
+// TestSite returns a fresh copy of the project's testsite, not yet built.
+func TestSite(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(Root(), "testsite"))); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.RemoveAll(filepath.Join(dir, "public")); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// Run runs a program in dir and returns what it printed. A failure ends the test.
+func Run(t testing.TB, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, output)
+	}
+	return string(output)
+}

@@ -1,0 +1,189 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto/audits"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/webmcp"
+	"github.com/chromedp/chromedp"
+)
+
+// ErrCrashed is returned by every method of a tab whose page has crashed.
+var ErrCrashed = errors.New("the tab crashed")
+
+// TabOptions say how to open a tab.
+type TabOptions struct {
+	// Transport answers the tab's requests in place of the network. Nil leaves them all to the browser.
+	Transport http.RoundTripper
+	// Isolated gives the tab storage, cookies and permissions of its own.
+	Isolated bool
+	// Unattended tells our runtime that no visitor is there to confirm a call.
+	Unattended bool
+	// Scripts run in each document before its own scripts.
+	Scripts []string
+}
+
+// Tab is one page. Its methods may be called concurrently.
+type Tab struct {
+	ctx     context.Context
+	close   func()
+	alive   context.Context
+	kill    context.CancelCauseFunc
+	target  *chromedp.Target
+	options TabOptions
+
+	mu      sync.Mutex
+	changed chan struct{}
+	state   state
+}
+
+// NewTab opens a blank tab. ctx limits the opening only.
+func (b *Browser) NewTab(ctx context.Context, options TabOptions) (*Tab, error) {
+	return openTab(ctx, b.ctx, options)
+}
+
+// NewTab opens a blank tab that has this one's options and shares its storage. It closes with this one.
+func (t *Tab) NewTab(ctx context.Context) (*Tab, error) {
+	options := t.options
+	options.Isolated = false
+	return openTab(ctx, t.ctx, options)
+}
+
+func openTab(ctx, parent context.Context, options TabOptions) (*Tab, error) {
+	t := &Tab{options: options, changed: make(chan struct{})}
+	t.state.responses = map[string]*webmcp.EventToolResponded{}
+	contextOptions := []chromedp.ContextOption{chromedp.WithListener(t.onEvent)}
+	if options.Isolated {
+		contextOptions = append(contextOptions, chromedp.WithNewBrowserContext())
+	}
+	t.ctx, t.close = chromedp.NewContext(parent, contextOptions...)
+	t.alive, t.kill = context.WithCancelCause(t.ctx)
+	defer context.AfterFunc(ctx, t.close)()
+	if err := t.prepare(ctx); err != nil {
+		t.Close()
+		return nil, fmt.Errorf("opening a tab: %w", errors.Join(err, context.Cause(ctx)))
+	}
+	return t, nil
+}
+
+func (t *Tab) prepare(ctx context.Context) error {
+	if err := chromedp.Do(t.ctx); err != nil {
+		return err
+	}
+	t.update(func(*state) { t.target = chromedp.FromContext(t.ctx).Target })
+	_, err := chromedp.CallBrowser(t.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "deny", BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID,
+	})
+	err = errors.Join(err, send(ctx, t, audits.Enable, cdp.Empty{}), send(ctx, t, webmcp.Enable, cdp.Empty{}))
+	if t.options.Transport != nil {
+		err = errors.Join(err, send(ctx, t, fetch.Enable, fetch.EnableParams{}))
+	}
+	if t.options.Unattended {
+		err = errors.Join(err, t.AddScript(ctx, "globalThis.__webmcpUnattended = true"))
+	}
+	for _, script := range t.options.Scripts {
+		err = errors.Join(err, t.AddScript(ctx, script))
+	}
+	return err
+}
+
+// Close closes the tab, hung or not.
+func (t *Tab) Close() { t.close() }
+
+// Context is the tab's chromedp context, for actions that Tab has no method for.
+func (t *Tab) Context() context.Context { return t.ctx }
+
+// AddScript runs source in each later document, before its own scripts.
+func (t *Tab) AddScript(ctx context.Context, source string) error {
+	return send(ctx, t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+}
+
+// Grant gives a permission, such as "loopback-network", to every origin in the tab's profile.
+func (t *Tab) Grant(permission string) error {
+	_, err := chromedp.CallBrowser(t.ctx, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+		Permission: &cdpbrowser.PermissionDescriptor{Name: permission}, Setting: "granted",
+		BrowserContextID: chromedp.FromContext(t.ctx).BrowserContextID,
+	})
+	return err
+}
+
+// Goto starts a new Log, opens address and waits for its load event.
+func (t *Tab) Goto(ctx context.Context, address string) error {
+	t.update(func(s *state) { s.log, s.started = Log{}, map[cdp.LoaderID]bool{} })
+	result, err := Command(ctx, t, page.Navigate, page.NavigateParams{URL: address})
+	switch {
+	case err != nil:
+		return err
+	case result.ErrorText != "":
+		return errors.New(result.ErrorText)
+	case result.LoaderID == "": // only the fragment changed
+		return nil
+	}
+	// A page that redirects at once never loads, so a later document counts too.
+	return t.await(ctx, func(s *state) bool { return s.started[result.LoaderID] && s.loaded })
+}
+
+// Eval runs an expression among the page's own scripts, awaits it, and decodes its JSON into result, which may be nil.
+func (t *Tab) Eval(ctx context.Context, expression string, result any) error {
+	return t.evaluate(ctx, 0, expression, result)
+}
+
+func (t *Tab) evaluate(ctx context.Context, world runtime.ExecutionContextID, expression string, result any) error {
+	reply, err := Command(ctx, t, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ContextID: world, AwaitPromise: new(true), ReturnByValue: new(result != nil),
+	})
+	switch {
+	case err != nil:
+		return err
+	case reply.ExceptionDetails != nil:
+		return errors.New(exceptionText(reply.ExceptionDetails))
+	case result == nil || len(reply.Result.Value) == 0:
+		return nil
+	}
+	return json.Unmarshal(reply.Result.Value, result)
+}
+
+// Screenshot returns the whole page as a PNG.
+func (t *Tab) Screenshot() ([]byte, error) {
+	return chromedp.Run(t.ctx, chromedp.FullScreenshot(100))
+}
+
+// Trials returns what the browser made of the page's origin-trial tokens.
+func (t *Tab) Trials(ctx context.Context) ([]*cdp.OriginTrial, error) {
+	result, err := Command(ctx, t, page.GetOriginTrials, page.GetOriginTrialsParams{FrameID: t.frame()})
+	return result.OriginTrials, err
+}
+
+// A tab's main frame has the id of its target.
+func (t *Tab) frame() cdp.FrameID { return cdp.FrameID(t.target.TargetID) }
+
+// Command sends one DevTools command to the tab. It gives up when ctx ends or the page crashes.
+func Command[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], params P) (R, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(t.alive, func() { cancel(context.Cause(t.alive)) })()
+	result, err := cdp.Call(ctx, t.target, command, params)
+	switch {
+	case err != nil && t.alive.Err() != nil:
+		err = context.Cause(t.alive)
+	case err != nil && strings.Contains(err.Error(), "Target crashed"):
+		err = ErrCrashed
+	}
+	return result, err
+}
+
+func send[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], params P) error {
+	_, err := Command(ctx, t, command, params)
+	return err
+}

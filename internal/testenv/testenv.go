@@ -59,3 +59,34 @@ func Run(t testing.TB, dir, program string, args ...string) string {
 	}
 	return string(output)
 }
+
+// EachHugo runs a subtest with the hugo on PATH, and one with each program that WEBMCP_TEST_OLD_HUGO lists.
+func EachHugo(t *testing.T, test func(t *testing.T, hugo string)) {
+	t.Helper()
+	t.Run("current", func(t *testing.T) { test(t, "hugo") })
+	for _, hugo := range filepath.SplitList(os.Getenv("WEBMCP_TEST_OLD_HUGO")) {
+		t.Run("other", func(t *testing.T) { test(t, hugo) })
+	}
+}
+
+// InstallPlugin copies the Hugo plugin into the themes folder of source. The site's config must name it.
+func InstallPlugin(t testing.TB, source string) {
+	t.Helper()
+	plugin := os.DirFS(filepath.Join(Root(), "templates", "plugin"))
+	if err := os.CopyFS(filepath.Join(source, "themes", "hugo-webmcp"), plugin); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Golden compares a committed file with what it should hold. UPDATE=1 rewrites the file.
+func Golden(t testing.TB, file string, want []byte) {
+	t.Helper()
+	if os.Getenv("UPDATE") != "" {
+		if err := os.WriteFile(file, want, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(file); err != nil || string(got) != string(want) {
+		t.Errorf("%s is out of date; run this test with UPDATE=1", file)
+	}
+}

@@ -1,0 +1,63 @@
+package bundle
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	runtimejs "github.com/hugo-webmcp/hugo-webmcp/runtime-js"
+)
+
+const embeddedNamespace = "webmcp"
+
+// Compile bundles and minifies entry, which is TypeScript whose relative imports start from runtime-js/src.
+// The result is ASCII, so that it reads the same in a page of any charset.
+func Compile(entry string, format api.Format) ([]byte, error) {
+	result := api.Build(buildOptions(entry, format))
+	if len(result.Errors) > 0 {
+		messages := api.FormatMessages(result.Errors, api.FormatMessagesOptions{})
+		return nil, fmt.Errorf("bundling the runtime: %s", strings.Join(messages, ""))
+	}
+	return result.OutputFiles[0].Contents, nil
+}
+
+func buildOptions(entry string, format api.Format) api.BuildOptions {
+	return api.BuildOptions{
+		EntryPoints:       []string{embeddedNamespace + ":entry"},
+		Bundle:            true,
+		Format:            format,
+		Target:            api.ES2020,
+		MinifyWhitespace:  true,
+		MinifyIdentifiers: true,
+		MinifySyntax:      true,
+		Plugins:           []api.Plugin{embedded(entry)},
+	}
+}
+
+// embedded serves runtime-js/src from the binary, and entry as a file at its top.
+func embedded(entry string) api.Plugin {
+	return api.Plugin{Name: "embedded", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "^" + embeddedNamespace + ":entry$"},
+			func(api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: "entry", Namespace: embeddedNamespace}, nil
+			})
+		build.OnResolve(api.OnResolveOptions{Filter: `^\.`, Namespace: embeddedNamespace},
+			func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: embeddedNamespace}, nil
+			})
+		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: embeddedNamespace},
+			func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				if args.Path == "entry" {
+					return api.OnLoadResult{Contents: &entry, Loader: api.LoaderTS}, nil
+				}
+				source, err := runtimejs.Source.ReadFile("src/" + args.Path)
+				loader := api.LoaderTS
+				if path.Ext(args.Path) == ".json" {
+					loader = api.LoaderJSON
+				}
+				return api.OnLoadResult{Contents: new(string(source)), Loader: loader}, err
+			})
+	}}
+}

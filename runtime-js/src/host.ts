@@ -1,0 +1,32 @@
+/** All that differs between WebMCP hosts and their versions. */
+import type { Tool } from "./tool.ts";
+
+export interface RegisterOptions {
+  /** Aborting it removes the tool. */
+  signal?: AbortSignal;
+  exposedTo?: readonly string[];
+}
+
+/** Some hosts offer nothing but this. */
+export interface Host {
+  registerTool(tool: Tool, options?: RegisterOptions): unknown;
+}
+
+/** Early hosts have it on navigator only. Chromium 150 has both, and warns of that one. */
+export function findHost(): Host | undefined {
+  type Holder = { modelContext?: Host };
+  const host = (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+  return host?.registerTool ? host : undefined;
+}
+
+/** Never rejects, so that one refused tool leaves the others. Resolves to whether the host took it. */
+export async function register(host: Host, tool: Tool, options: RegisterOptions = {}): Promise<boolean> {
+  try {
+    // Chromium 150 throws where 156 rejects.
+    await host.registerTool(tool, options);
+    return true;
+  } catch (cause) {
+    if (!options.signal?.aborted) console.error(`[webmcp] ${tool.name} was not registered: ${cause}`);
+    return false;
+  }
+}

@@ -1,0 +1,68 @@
+/** The shapes that every tool shares, whoever wrote it. */
+
+/** The part of JSON Schema that the guard checks. */
+export interface Schema {
+  type?: string | readonly string[];
+  description?: string;
+  default?: unknown;
+  enum?: readonly unknown[];
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: readonly string[];
+  additionalProperties?: boolean | Schema;
+}
+
+export type Fields = Record<string, unknown>;
+
+export interface Annotations {
+  readOnlyHint?: boolean;
+  untrustedContentHint?: boolean;
+  consequentialHint?: boolean;
+}
+
+/** What an agent sees before it calls. */
+export interface Declaration {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: Schema;
+  annotations?: Annotations;
+}
+
+export interface Result {
+  content: { type: "text"; text: string }[];
+  isError?: true;
+}
+
+/** A guarded tool. `execute` takes anything and never rejects. */
+export interface Tool extends Declaration {
+  execute(input?: unknown, options?: { signal?: AbortSignal }): Promise<Result>;
+}
+
+/** One call that has passed the guard. */
+export interface Call {
+  /** Remarks for the agent, returned as `notes`. */
+  notes: string[];
+  /** Absent where the host cannot cancel. */
+  signal: AbortSignal | undefined;
+  maxOutputChars: number;
+  /** Whether this answer, with the notes so far, is within maxOutputChars. */
+  fits(answer: object): boolean;
+}
+
+/** What stands behind the guard. */
+export interface Handler<Input = Fields> {
+  run(input: Input, call: Call): Promise<object>;
+  /** A valid input, for an agent that keeps failing. */
+  example(): Promise<object> | object;
+  /** Checks more keywords. Returns what was expected, or nothing for a good value. */
+  refine?(value: unknown, schema: Schema): string | undefined;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

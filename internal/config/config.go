@@ -20,6 +20,7 @@ type Config struct {
 	Taxonomies     []string                 `toml:"taxonomies" doc:"Folders that hold term pages, such as tags. Default: found from Hugo's config or the pages."`
 	Selectors      Selectors                `toml:"selectors" doc:"CSS selectors that replace the guesses about the theme."`
 	Tools          map[string]Tool          `toml:"tools" doc:"Settings of each built-in tool, by name."`
+	Relay          Relay                    `toml:"relay" doc:"Lets visitors connect the site's pages to their desktop agent."`
 	Levels         map[string]diag.Severity `toml:"levels" doc:"New levels (error, warning or info) for findings that are not errors, by id."`
 
 	// Source is the folder that relative paths in the settings start from.

@@ -1,0 +1,80 @@
+package relay
+
+import (
+	"regexp"
+	"strconv"
+)
+
+const (
+	// maxNameLength is the strictest limit among the model APIs that MCP clients pass names to.
+	maxNameLength = 64
+	// maxRemembered bounds the names kept for tools that are gone.
+	maxRemembered = 4096
+)
+
+// WebMCP allows a dot too, but those APIs do not.
+var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// toolKey is one tool of one tab.
+type toolKey struct{ origin, tab, tool string }
+
+// nameTable gives the tools of all tabs distinct names. A tool keeps its name while it is listed, and gets it
+// back after a navigation. A name that fell free goes only to the same tool of the same origin, so a call made
+// from an outdated list never reaches another site.
+type nameTable struct {
+	names  map[toolKey]string
+	owners map[string]toolKey
+}
+
+func newNameTable() *nameTable {
+	return &nameTable{names: map[toolKey]string{}, owners: map[string]toolKey{}}
+}
+
+// assign names keys, which are distinct, and avoids the names in reserved.
+func (t *nameTable) assign(keys []toolKey, reserved []string) []string {
+	taken := map[string]bool{}
+	for _, name := range reserved {
+		taken[name] = true
+		t.forget(name)
+	}
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		if name, ok := t.names[key]; ok {
+			names[i], taken[name] = name, true
+		}
+	}
+	for i, key := range keys {
+		for number := 1; names[i] == ""; number++ {
+			name := candidate(key.tool, number)
+			owner, owned := t.owners[name]
+			if !taken[name] && (!owned || owner.origin == key.origin && owner.tool == key.tool) {
+				t.forget(name)
+				names[i], taken[name], t.names[key], t.owners[name] = name, true, name, key
+			}
+		}
+	}
+	for name := range t.owners {
+		if len(t.owners) <= len(keys)+maxRemembered {
+			break
+		}
+		if !taken[name] {
+			t.forget(name)
+		}
+	}
+	return names
+}
+
+func (t *nameTable) forget(name string) {
+	if owner, ok := t.owners[name]; ok {
+		delete(t.names, owner)
+		delete(t.owners, name)
+	}
+}
+
+func candidate(tool string, number int) string {
+	name, suffix := notInName.ReplaceAllString(tool, "_"), ""
+	if number > 1 {
+		suffix = "_" + strconv.Itoa(number)
+	}
+	return name[:min(len(name), maxNameLength-len(suffix))] + suffix
+}

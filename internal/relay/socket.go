@@ -1,0 +1,87 @@
+package relay
+
+import (
+	"context"
+	"sync"
+
+	"github.com/coder/websocket"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// socket carries MCP over a WebSocket, one JSON-RPC message to a text message.
+type socket struct {
+	conn     *websocket.Conn
+	outgoing chan []byte
+	closed   chan struct{}
+	once     sync.Once
+}
+
+func newSocket(conn *websocket.Conn, maxBytes int64) *socket {
+	conn.SetReadLimit(maxBytes)
+	s := &socket{conn: conn, outgoing: make(chan []byte), closed: make(chan struct{})}
+	go s.send()
+	return s
+}
+
+// send does the writing. A write under a caller's context would close the socket for all when that one caller cancels.
+func (s *socket) send() {
+	for {
+		select {
+		case data := <-s.outgoing:
+			if s.conn.Write(context.Background(), websocket.MessageText, data) != nil {
+				s.Close()
+			}
+		case <-s.closed:
+			return
+		}
+	}
+}
+
+func (s *socket) Connect(context.Context) (mcp.Connection, error) { return s, nil }
+
+func (s *socket) SessionID() string { return "" }
+
+func (s *socket) Read(context.Context) (jsonrpc.Message, error) {
+	_, data, err := s.conn.Read(context.Background())
+	var message jsonrpc.Message
+	if err == nil {
+		message, err = jsonrpc.DecodeMessage(data)
+	}
+	if err != nil {
+		s.Close()
+	}
+	return message, err
+}
+
+func (s *socket) Write(ctx context.Context, message jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	select {
+	case s.outgoing <- data:
+		return nil
+	case <-s.closed:
+		return mcp.ErrConnectionClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *socket) Close() error {
+	s.once.Do(func() {
+		close(s.closed)
+		s.conn.CloseNow()
+	})
+	return nil
+}
+
+func (s *socket) isClosed() bool {
+	select {
+	case <-s.closed:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,206 @@
+/** The socket to the relay: pairing, reconnecting, and saying why it fails. */
+import type { ModelContext, RelayState } from "./api.ts";
+import { claimTab, type Invitation, loadPairing, PAIRING_KEY, releaseTab, savePairing } from "./pairing.ts";
+import { type Message, Server } from "./server.ts";
+
+interface Greeting {
+  secret?: string;
+  proof: string;
+  maxBytes: number;
+}
+
+const CLOSE_REFUSED = 4401;
+/** Twelve retries span three minutes. */
+const MOST_RETRIES = 12;
+const delayAfter = (failures: number) => Math.min(250 * 2 ** failures, 30_000);
+/** A connection that drops sooner counts as a failure, or such a one would be retried without end. */
+const STEADY_MS = 1000;
+
+const DENIED =
+  "The browser does not let this site reach apps on your device. " +
+  "Allow that (local network access) in the site settings beside the address bar, then try again.";
+
+/** Undefined in a browser that has no such permission. */
+async function loopbackPermission(): Promise<PermissionStatus | undefined> {
+  for (const name of ["loopback-network", "local-network-access"]) {
+    const status = await navigator.permissions?.query({ name: name as PermissionName }).catch(() => undefined);
+    if (status) return status;
+  }
+  return undefined;
+}
+
+export class Connection {
+  private pairing = loadPairing();
+  private invitation: Invitation | undefined;
+  private tab: string | undefined;
+  private failures = 0;
+  /** Ends the current attempt, with its socket, listeners and timer. */
+  private attempt = new AbortController();
+  /** A socket is open or opening. */
+  private hasSocket = false;
+
+  constructor(
+    private readonly context: ModelContext,
+    private readonly report: (state: RelayState, message: string) => void,
+  ) {
+    const resume = () => {
+      if (!document.hidden) this.start();
+    };
+    addEventListener("focus", resume);
+    document.addEventListener("visibilitychange", resume);
+    document.addEventListener("prerenderingchange", () => this.start());
+    addEventListener("pagehide", () => {
+      this.stop();
+      if (this.tab) releaseTab(this.tab);
+      this.tab = undefined;
+    });
+    addEventListener("pageshow", ({ persisted }) => persisted && this.reload());
+    addEventListener("storage", ({ key }) => (key === PAIRING_KEY || key === null) && this.storageChanged());
+  }
+
+  /** Connects now, if there is an invitation or a pairing and no connection. */
+  start(invitation?: Invitation): void {
+    if (this.hasSocket && !invitation) return;
+    this.invitation = invitation ?? this.invitation;
+    this.failures = 0;
+    this.connect();
+  }
+
+  forget(): void {
+    this.stop();
+    this.invitation = this.pairing = undefined;
+    savePairing(undefined);
+    this.report("unpaired", "");
+  }
+
+  private reload(): void {
+    this.pairing = loadPairing();
+    if (this.pairing) this.start();
+    else this.forget();
+  }
+
+  private storageChanged(): void {
+    // Pairing again in another tab must not cut off this one's calls, unless it leads to another relay.
+    if (loadPairing()?.port !== this.pairing?.port) this.stop();
+    this.reload();
+  }
+
+  private stop(): void {
+    this.attempt.abort();
+    this.attempt = new AbortController();
+    this.hasSocket = false;
+  }
+
+  private connect(): void {
+    const { invitation, pairing } = this;
+    const port = (invitation ?? pairing)?.port;
+    if (port === undefined || (document as { prerendering?: boolean }).prerendering) return;
+    this.stop();
+    const address = `ws://127.0.0.1:${port}/`;
+    const { signal } = this.attempt;
+    const blocked = (message: string) => {
+      this.stop();
+      this.report("blocked", message);
+    };
+    if (!this.context.getTools) {
+      blocked("This browser keeps the page's tools to its own agent.");
+      return;
+    }
+    const forbidden = ({ blockedURI, disposition }: SecurityPolicyViolationEvent) => {
+      if (disposition === "enforce" && address.startsWith(blockedURI)) {
+        blocked(
+          `This site's Content-Security-Policy does not allow the relay. Its owner must add ${address} to connect-src.`,
+        );
+      }
+    };
+    document.addEventListener("securitypolicyviolation", forbidden, { signal });
+    this.hasSocket = true;
+    this.report("connecting", "Looking for the desktop agent's relay…");
+    try {
+      const credential = invitation ? `webmcp-code.${invitation.code}` : `webmcp-secret.${pairing?.secret}`;
+      this.attend(new WebSocket(address, ["mcp", credential]), port, signal);
+    } catch (cause) {
+      blocked(`The browser refused to connect to the relay: ${cause}`);
+    }
+  }
+
+  private attend(socket: WebSocket, port: number, signal: AbortSignal): void {
+    let server: Server | undefined;
+    let greetedAt = Number.POSITIVE_INFINITY;
+    const receive = ({ data }: MessageEvent) => {
+      const message: Message = JSON.parse(data);
+      if (!server) {
+        const greeting = message.params?._meta?.["hugo-webmcp/relay"] as Greeting | undefined;
+        if (!greeting || !this.accept(greeting, port)) {
+          this.stop();
+          this.report("waiting", `The program on port ${port} is not the relay that this site was paired with.`);
+          return;
+        }
+        this.tab ??= claimTab();
+        const send = (text: string) => socket.send(text);
+        server = new Server(this.context, { send, maxBytes: greeting.maxBytes, tab: this.tab });
+        greetedAt = performance.now();
+        this.report("connected", "A desktop agent can use this page's tools.");
+      }
+      server.receive(message);
+    };
+    const closed = ({ code }: CloseEvent) => {
+      server?.close();
+      this.hasSocket = false;
+      if (performance.now() - greetedAt > STEADY_MS) this.failures = 0;
+      if (code === CLOSE_REFUSED) this.refused();
+      else this.failed(port, !!server, signal);
+    };
+    socket.addEventListener("message", receive, { signal });
+    socket.addEventListener("close", closed, { signal });
+    signal.addEventListener("abort", () => {
+      server?.close();
+      socket.close();
+    });
+  }
+
+  private accept({ secret, proof }: Greeting, port: number): boolean {
+    if (!this.invitation) return proof === this.pairing?.proof;
+    if (!secret) return false;
+    this.invitation = undefined;
+    this.pairing = { port, secret, proof };
+    savePairing(this.pairing);
+    return true;
+  }
+
+  private refused(): void {
+    if (!this.invitation) {
+      this.forget();
+      this.report("refused", "The relay no longer knows this site. Ask your agent for a new pairing link.");
+      return;
+    }
+    this.stop();
+    this.invitation = undefined;
+    this.report("refused", "This pairing link has expired or was used before. Ask your agent for a new one.");
+    // An old link must not undo a pairing that works.
+    this.start();
+  }
+
+  private async failed(port: number, wasConnected: boolean, signal: AbortSignal): Promise<void> {
+    const permission = wasConnected ? undefined : await loopbackPermission();
+    if (signal.aborted) return;
+    const denied = permission?.state === "denied";
+    if (!denied && this.invitation && this.pairing) {
+      // A link that leads nowhere must not keep a paired page from its relay.
+      this.invitation = undefined;
+      this.start();
+      return;
+    }
+    // Anyone can send a link, so one is not tried again on a timer.
+    if (!denied && !this.invitation && this.failures < MOST_RETRIES) {
+      this.report("connecting", "Looking for the desktop agent's relay…");
+      const timer = setTimeout(() => this.connect(), delayAfter(this.failures++));
+      signal.addEventListener("abort", () => clearTimeout(timer));
+      return;
+    }
+    permission?.addEventListener("change", () => this.start(), { signal });
+    const advice = permission?.state === "prompt" ? " If the browser asks about apps on your device, allow it." : "";
+    if (denied) this.report("blocked", DENIED);
+    else this.report("waiting", `No relay that allows ${location.origin} answers on port ${port}.${advice}`);
+  }
+}

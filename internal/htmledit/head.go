@@ -86,7 +86,8 @@ func Line(page []byte, offset int) int { return 1 + bytes.Count(page[:offset], [
 
 func shorten(text string) string {
 	const most = 60
-	runes := []rune(strings.Join(strings.Fields(text), " "))
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(whitespace, r) })
+	runes := []rune(strings.Join(words, " "))
 	if len(runes) > most {
 		return string(runes[:most]) + "…"
 	}

@@ -1,0 +1,121 @@
+package htmledit
+
+import (
+	"cmp"
+	"fmt"
+	"mime"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Marker is on everything that we insert. On an element of ours it has no value;
+// on one of the page's it lists the attributes that we added, which follow it.
+const Marker = "data-webmcp"
+
+// Insertion is text to put at a byte offset of a page that has none of our edits.
+type Insertion struct {
+	At   int
+	Text string
+}
+
+// Attr is an attribute. Its value is plain text.
+type Attr struct{ Name, Value string }
+
+// Element writes a marked meta, link or script.
+func Element(name string, attrs ...Attr) string {
+	var b strings.Builder
+	b.WriteString("<" + name + " " + Marker)
+	for _, attr := range attrs {
+		b.WriteString(" " + attr.Name)
+		if attr.Value != "" {
+			writeValue(&b, attr.Value)
+		}
+	}
+	b.WriteString(">")
+	if name == "script" {
+		b.WriteString("</script>")
+	}
+	return b.String()
+}
+
+// Attributes adds marked attributes to the start tag whose name ends at an offset; see Locate.
+func Attributes(at int, attrs ...Attr) Insertion {
+	names := make([]string, len(attrs))
+	for i, attr := range attrs {
+		names[i] = attr.Name
+	}
+	var b strings.Builder
+	for _, attr := range append([]Attr{{Marker, strings.Join(names, " ")}}, attrs...) {
+		b.WriteString(" " + attr.Name)
+		writeValue(&b, attr.Value)
+	}
+	return Insertion{at, b.String()}
+}
+
+// writeValue writes ASCII only, which reads the same in a page of any charset.
+func writeValue(b *strings.Builder, value string) {
+	b.WriteString(`="`)
+	for _, r := range value {
+		if r < ' ' || r > '~' || strings.ContainsRune(`"'&<>`, r) {
+			fmt.Fprintf(b, "&#%d;", r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	b.WriteByte('"')
+}
+
+// Apply returns the page with the insertions. Those at one offset keep their order.
+func Apply(page []byte, insertions []Insertion) []byte {
+	insertions = slices.Clone(insertions)
+	slices.SortStableFunc(insertions, func(a, b Insertion) int { return a.At - b.At })
+	size := len(page)
+	for _, insertion := range insertions {
+		size += len(insertion.Text)
+	}
+	edited, done := make([]byte, 0, size), 0
+	for _, insertion := range insertions {
+		edited = append(append(edited, page[done:insertion.At]...), insertion.Text...)
+		done = insertion.At
+	}
+	return append(edited, page[done:]...)
+}
+
+// charsetWindow is how far a browser looks for a charset declaration.
+const charsetWindow = 1024
+
+// KeepCharset repeats, at the top of the head, a charset declaration that lies past the head's end,
+// where our tags could push it out of the browser's sight. For most pages it returns nothing.
+func KeepCharset(page []byte, head Head) []Insertion {
+	if head.End >= charsetWindow {
+		return nil
+	}
+	top := head.End
+	for s := newScanner(page[:min(len(page), charsetWindow)]); s.next(); {
+		if s.kind != html.StartTagToken || s.tag == atom.Html || s.tag == atom.Head {
+			continue
+		}
+		top = min(top, s.start)
+		if s.tag != atom.Meta {
+			continue
+		}
+		if charset := declaredCharset(s.attributes()); charset != "" {
+			if s.start < head.End {
+				return nil
+			}
+			return []Insertion{{top, Element("meta", Attr{"charset", charset})}}
+		}
+	}
+	return nil
+}
+
+func declaredCharset(attrs map[string]string) string {
+	var params map[string]string
+	if strings.EqualFold(attrs["http-equiv"], "content-type") {
+		_, params, _ = mime.ParseMediaType(attrs["content"])
+	}
+	return strings.TrimSpace(cmp.Or(attrs["charset"], params["charset"]))
+}

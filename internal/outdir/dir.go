@@ -1,0 +1,220 @@
+// Package outdir reads and writes a site's output folder so that nothing is lost:
+// no write leaves the folder, a file is replaced whole or not at all, and only our own files are removed.
+package outdir
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// tempPrefix starts the name of a file that is being written. One that is found was left by a killed run.
+const tempPrefix = ".webmcp-tmp-"
+
+// ErrTooLarge is returned for a file past the limit given to Read.
+var ErrTooLarge = errors.New("the file is too large")
+
+// Dir is an output folder. Names are slash-separated paths within it. Its methods may be called concurrently.
+type Dir struct {
+	// Files are the regular files that were there at the start, sorted.
+	Files []string
+	// Irregular are the symbolic links, pipes and devices, which are never followed.
+	Irregular []string
+	// Nested are folders that were built on their own. Their files are not listed.
+	Nested []string
+	// Unlisted are the folders that could not be read.
+	Unlisted map[string]error
+
+	root      *os.Root
+	dryRun    bool
+	leftovers []string
+
+	mu               sync.Mutex
+	written, removed []string
+}
+
+// Open lists a folder. With dryRun, writes and removals are only recorded.
+func Open(folder string, dryRun bool) (*Dir, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dir{root: root, dryRun: dryRun, Unlisted: map[string]error{}}
+	// The listing follows no link, so it can take the quicker way past the root.
+	d.list(os.DirFS(folder), ".")
+	if err := d.Unlisted["."]; err != nil {
+		root.Close()
+		return nil, err
+	}
+	slices.Sort(d.Files)
+	return d, nil
+}
+
+func (d *Dir) list(files fs.FS, folder string) {
+	entries, err := fs.ReadDir(files, folder)
+	if err != nil {
+		d.Unlisted[folder] = err
+	}
+	if folder != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == Folder }) {
+		if ledger, _ := d.Read(path.Join(folder, ledgerName), maxLedger); bytes.HasPrefix(ledger, []byte(ledgerTitle)) {
+			d.Nested = append(d.Nested, folder)
+			return
+		}
+	}
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		switch {
+		case entry.Name() == ".git":
+		case entry.IsDir():
+			d.list(files, name)
+		case !entry.Type().IsRegular():
+			d.Irregular = append(d.Irregular, name)
+		case strings.HasPrefix(entry.Name(), tempPrefix):
+			d.leftovers = append(d.leftovers, name)
+		default:
+			d.Files = append(d.Files, name)
+		}
+	}
+}
+
+// Close releases the folder.
+func (d *Dir) Close() { d.root.Close() }
+
+// FS reads the folder, and nothing outside it.
+func (d *Dir) FS() fs.FS { return d.root.FS() }
+
+// Has reports whether name is among Files.
+func (d *Dir) Has(name string) bool {
+	_, found := slices.BinarySearch(d.Files, name)
+	return found
+}
+
+// Read returns a file of at most limit bytes.
+func (d *Dir) Read(name string, limit int64) ([]byte, error) {
+	file, err := d.root.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > limit {
+		return nil, ErrTooLarge
+	}
+	content := make([]byte, info.Size())
+	_, err = io.ReadFull(file, content)
+	return content, err
+}
+
+// holds reports whether the file has exactly this content.
+func (d *Dir) holds(name string, content []byte) bool {
+	present, err := d.Read(name, int64(len(content)))
+	return err == nil && bytes.Equal(present, content)
+}
+
+// Write puts content in place of a file in one step, and keeps the file's permissions.
+func (d *Dir) Write(name string, content []byte) error {
+	if err := d.replace(name, content); err != nil {
+		return fmt.Errorf("writing %s: %w", name, Cause(err))
+	}
+	d.record(&d.written, name)
+	return nil
+}
+
+func (d *Dir) replace(name string, content []byte) error {
+	if d.dryRun {
+		return nil
+	}
+	folder, err := d.root.OpenRoot(path.Dir(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = d.root.MkdirAll(path.Dir(name), 0o777); err == nil {
+			folder, err = d.root.OpenRoot(path.Dir(name))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	base, temp := path.Base(name), tempPrefix+rand.Text()
+	file, err := folder.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old, err := folder.Lstat(base); err == nil {
+		// Some file systems have no permissions to keep.
+		_ = file.Chmod(old.Mode().Perm())
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = folder.Rename(temp, base)
+	}
+	if err != nil {
+		_ = folder.Remove(temp)
+	}
+	return err
+}
+
+// Remove deletes a file, and the folders that this leaves empty.
+func (d *Dir) Remove(name string) error {
+	if !d.dryRun {
+		if err := d.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("removing %s: %w", name, Cause(err))
+		}
+		for folder := path.Dir(name); folder != "." && d.root.Remove(folder) == nil; {
+			folder = path.Dir(folder)
+		}
+	}
+	d.record(&d.removed, name)
+	return nil
+}
+
+func (d *Dir) record(list *[]string, name string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	*list = append(*list, name)
+}
+
+// Changes lists what has been written and removed, sorted.
+func (d *Dir) Changes() (written, removed []string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(d.written))), slices.Compact(slices.Sorted(slices.Values(d.removed)))
+}
+
+// Count returns how many files the folder holds after the changes so far.
+func (d *Dir) Count() int {
+	written, removed := d.Changes()
+	count := len(d.Files)
+	for _, name := range written {
+		if !d.Has(name) {
+			count++
+		}
+	}
+	for _, name := range removed {
+		if d.Has(name) {
+			count--
+		}
+	}
+	return count
+}
+
+// Cause drops the system call and its paths from an error, for a message that names the file itself.
+func Cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		return failed.Err
+	}
+	return err
+}

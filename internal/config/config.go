@@ -1,7 +1,11 @@
 // Package config reads the owner's settings from flags, the environment, webmcp.toml and Hugo's params.
 package config
 
-import "github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+import (
+	"errors"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+)
 
 // Version is the newest config format that this release reads.
 const Version = 1
@@ -65,5 +69,7 @@ func Default() *Config {
 
 // validate holds the checks that need more than a key's type. Each area adds its own.
 func (c *Config) validate() error {
-	return nil
+	return errors.Join(
+		c.validateCore(),
+	)
 }

@@ -1,8 +1,22 @@
 package config
 
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gohugoio/hugo/common/hmaps"
+	hugoconfig "github.com/gohugoio/hugo/config"
+	"github.com/spf13/afero"
+	"github.com/spf13/cast"
+)
+
 // Hugo is what the site's own config says, as far as it bears on the built pages.
 type Hugo struct {
-	// Files are the config files that were read.
+	// Files are the config file and folders that were read.
 	Files      []string
 	BaseURL    string
 	Title      string
@@ -10,11 +24,10 @@ type Hugo struct {
 	// Languages has at least one element; the default language comes first.
 	Languages []HugoLanguage
 	// Multihost is set when each language has its own base URL and its own folder in PublishDir.
-	Multihost          bool
-	RelativeURLs       bool
-	RemovePathAccents  bool
-	DisablePathToLower bool
-	PagerPath          string
+	Multihost         bool
+	RelativeURLs      bool
+	RemovePathAccents bool
+	PagerPath         string
 }
 
 // HugoLanguage is one language of a Hugo site.
@@ -23,6 +36,131 @@ type HugoLanguage struct {
 	BaseURL    string // multihost only
 	Title      string
 	ContentDir string // joined to the source folder
-	// Taxonomies are the plural names.
+	// Taxonomies are the plural names. A theme may add more.
 	Taxonomies []string
+}
+
+// loadHugo reads Hugo's config as `hugo build` would, and returns our settings in its params too.
+func loadHugo(source string) (*Hugo, []layer, error) {
+	settings, files, err := readHugoConfig(source)
+	if err != nil || len(files) == 0 {
+		return nil, nil, err
+	}
+	inSource := func(dir string) string {
+		if filepath.IsAbs(dir) {
+			return dir
+		}
+		return filepath.Join(source, dir)
+	}
+	h := &Hugo{
+		Files:             files,
+		BaseURL:           cmp.Or(os.Getenv("HUGO_BASEURL"), settings.GetString("baseURL")),
+		Title:             settings.GetString("title"),
+		PublishDir:        inSource(cmp.Or(os.Getenv("HUGO_PUBLISHDIR"), settings.GetString("publishDir"), "public")),
+		RelativeURLs:      settings.GetBool("relativeURLs"),
+		RemovePathAccents: settings.GetBool("removePathAccents"),
+		PagerPath:         cmp.Or(settings.GetString("pagination.path"), settings.GetString("paginatePath"), "page"),
+	}
+	for _, key := range languageKeys(settings) {
+		own := func(name string) string { return settings.GetString("languages." + key + "." + name) }
+		h.Languages = append(h.Languages, HugoLanguage{
+			Key:        key,
+			BaseURL:    own("baseURL"),
+			Title:      cmp.Or(own("title"), h.Title),
+			ContentDir: inSource(cmp.Or(own("contentDir"), settings.GetString("contentDir"), "content")),
+			Taxonomies: taxonomyNames(settings, key),
+		})
+		h.Multihost = h.Multihost || own("baseURL") != ""
+	}
+	h.Multihost = h.Multihost && len(h.Languages) > 1
+	h.BaseURL = cmp.Or(h.BaseURL, h.Languages[0].BaseURL)
+	layers, err := paramLayers(settings, files[0])
+	return h, layers, err
+}
+
+func readHugoConfig(source string) (hugoconfig.Provider, []string, error) {
+	disk, settings := afero.NewOsFs(), hugoconfig.New()
+	var files []string
+	if file := hugoConfigFile(source); file != "" {
+		values, err := hugoconfig.FromFileToMap(disk, file)
+		if err != nil {
+			return nil, nil, brokenHugoConfig(file, err)
+		}
+		settings.Set("", values)
+		files = append(files, file)
+	}
+	dir := filepath.Join(source, cmp.Or(settings.GetString("configDir"), "config"))
+	environment := cmp.Or(os.Getenv("HUGO_ENVIRONMENT"), os.Getenv("HUGO_ENV"), "production")
+	folder, read, err := hugoconfig.LoadConfigFromDir(disk, dir, environment)
+	if err != nil {
+		return nil, nil, brokenHugoConfig(dir, err)
+	}
+	if folder != nil {
+		settings.Set("", folder.Get(""))
+	}
+	return settings, append(files, read...), nil
+}
+
+func hugoConfigFile(source string) string {
+	for _, name := range hugoconfig.DefaultConfigNames {
+		for _, extension := range hugoconfig.ValidConfigFileExtensions {
+			file := filepath.Join(source, name+"."+extension)
+			if _, err := os.Stat(file); err == nil {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+func brokenHugoConfig(location string, err error) error {
+	return Invalid.At(location, "cannot read Hugo's config: %v", err).
+		WithHint("Correct it, or give --source a folder without it to work from the built pages alone.")
+}
+
+func languageKeys(settings hugoconfig.Provider) []string {
+	first := strings.ToLower(cmp.Or(settings.GetString("defaultContentLanguage"), "en"))
+	disabled := settings.GetStringSlice("disableLanguages")
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(settings.GetStringMap("languages"))), func(key string) bool {
+		return key == "_merge" || slices.Contains(disabled, key) || settings.GetBool("languages."+key+".disabled")
+	})
+	if at := slices.Index(keys, first); at >= 0 {
+		return append([]string{first}, slices.Delete(keys, at, at+1)...)
+	}
+	if len(keys) == 0 {
+		return []string{first}
+	}
+	return keys
+}
+
+func taxonomyNames(settings hugoconfig.Provider, language string) []string {
+	for _, key := range []string{"languages." + language + ".taxonomies", "taxonomies"} {
+		if !settings.IsSet(key) {
+			continue
+		}
+		var names []string
+		for singular, plural := range settings.GetStringMap(key) {
+			if name := cast.ToString(plural); singular != "_merge" && name != "" {
+				names = append(names, name)
+			}
+		}
+		slices.Sort(names)
+		return names
+	}
+	return []string{"categories", "tags"}
+}
+
+func paramLayers(settings hugoconfig.Provider, file string) ([]layer, error) {
+	var layers []layer
+	if tokens := settings.Get("params.webmcpOriginTrialToken"); tokens != nil {
+		layers = append(layers, layer{origin: file, values: map[string]any{"tokens": tokens}})
+	}
+	if own := settings.Get("params.webmcp"); own != nil {
+		values, err := hmaps.ToStringMapE(own)
+		if err != nil {
+			return nil, Invalid.At(file, "params.webmcp must be a table, not %#v", own)
+		}
+		layers = append(layers, layer{origin: file, values: values})
+	}
+	return layers, nil
 }

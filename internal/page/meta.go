@@ -1,0 +1,108 @@
+package page
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Meta is what a page tells crawlers. A theme that closes its head early leaves these tags in the body,
+// so they count wherever they stand.
+type Meta struct {
+	Lang string
+	// Base is the href of a base element.
+	Base string
+	// Self is the canonical URL, else og:url.
+	Self string
+	// Redirect is where a meta refresh leads.
+	Redirect    string
+	Title       string
+	SharedTitle string // og:title
+	SiteName    string
+	Type        string // og:type
+	Description string
+	Section     string
+	Published   string
+	// Keywords are JSON-LD's, which keep the author's spelling of tags.
+	Keywords []string
+	Feed     string
+	NoIndex  bool
+	// Assets are the URLs of style sheets and scripts.
+	Assets []string
+}
+
+func first(field *string, value string) {
+	if *field == "" {
+		*field = OneLine(value)
+	}
+}
+
+func (m *Meta) readMeta(n *html.Node) {
+	content := attr(n, "content")
+	switch strings.ToLower(cmp.Or(attr(n, "property"), attr(n, "name"), attr(n, "http-equiv"), attr(n, "itemprop"))) {
+	case "og:title":
+		first(&m.SharedTitle, content)
+	case "og:url":
+		first(&m.Self, content)
+	case "og:site_name":
+		first(&m.SiteName, content)
+	case "og:type":
+		first(&m.Type, content)
+	case "description", "og:description":
+		first(&m.Description, content)
+	case "article:section":
+		first(&m.Section, content)
+	case "article:published_time", "og:article:published_time":
+		m.Published = cmp.Or(strings.TrimSpace(content), m.Published)
+	case "datepublished", "date", "dc.date", "dcterms.date":
+		first(&m.Published, content)
+	case "robots":
+		for rule := range strings.FieldsFuncSeq(strings.ToLower(content), func(r rune) bool { return r == ',' || r == ' ' }) {
+			m.NoIndex = m.NoIndex || rule == "noindex" || rule == "none"
+		}
+	case "refresh":
+		if _, target, ok := strings.Cut(content, "="); ok {
+			m.Redirect = strings.Trim(target, ` '"`)
+		}
+	}
+}
+
+func (m *Meta) readLink(n *html.Node) {
+	rel, href := strings.ToLower(attr(n, "rel")), strings.TrimSpace(attr(n, "href"))
+	switch {
+	case hasWord(rel, "canonical"):
+		m.Self = cmp.Or(href, m.Self)
+	case hasWord(rel, "stylesheet"):
+		m.Assets = append(m.Assets, href)
+	case hasWord(rel, "alternate") && strings.HasSuffix(attr(n, "type"), "+xml"):
+		first(&m.Feed, href)
+	}
+}
+
+func (m *Meta) readScript(n *html.Node) {
+	if source := attr(n, "src"); source != "" {
+		m.Assets = append(m.Assets, source)
+	}
+	if n.FirstChild == nil || attr(n, "type") != "application/ld+json" {
+		return
+	}
+	source := n.FirstChild.Data
+	if !strings.Contains(source, `"keywords"`) && (m.Published != "" || !strings.Contains(source, `"datePublished"`)) {
+		return
+	}
+	var data struct {
+		DatePublished string
+		Keywords      any
+	}
+	// Themes assemble JSON-LD by hand and often get it wrong; it is only one witness of several.
+	_ = json.Unmarshal([]byte(source), &data)
+	first(&m.Published, data.DatePublished)
+	list, _ := data.Keywords.([]any)
+	for _, keyword := range list {
+		if text, ok := keyword.(string); ok {
+			m.Keywords = append(m.Keywords, text)
+		}
+	}
+}

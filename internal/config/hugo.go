@@ -24,10 +24,11 @@ type Hugo struct {
 	// Languages has at least one element; the default language comes first.
 	Languages []HugoLanguage
 	// Multihost is set when each language has its own base URL and its own folder in PublishDir.
-	Multihost         bool
-	RelativeURLs      bool
-	RemovePathAccents bool
-	PagerPath         string
+	Multihost    bool
+	RelativeURLs bool
+	PagerPath    string
+	// Cascade is the front matter that the config hands down to pages, as written.
+	Cascade any
 }
 
 // HugoLanguage is one language of a Hugo site.
@@ -53,13 +54,13 @@ func loadHugo(source string) (*Hugo, []layer, error) {
 		return filepath.Join(source, dir)
 	}
 	h := &Hugo{
-		Files:             files,
-		BaseURL:           cmp.Or(os.Getenv("HUGO_BASEURL"), settings.GetString("baseURL")),
-		Title:             settings.GetString("title"),
-		PublishDir:        inSource(cmp.Or(os.Getenv("HUGO_PUBLISHDIR"), settings.GetString("publishDir"), "public")),
-		RelativeURLs:      settings.GetBool("relativeURLs"),
-		RemovePathAccents: settings.GetBool("removePathAccents"),
-		PagerPath:         cmp.Or(settings.GetString("pagination.path"), settings.GetString("paginatePath"), "page"),
+		Files:        files,
+		BaseURL:      cmp.Or(os.Getenv("HUGO_BASEURL"), settings.GetString("baseURL")),
+		Title:        settings.GetString("title"),
+		PublishDir:   inSource(cmp.Or(os.Getenv("HUGO_PUBLISHDIR"), settings.GetString("publishDir"), "public")),
+		RelativeURLs: settings.GetBool("relativeURLs"),
+		PagerPath:    cmp.Or(settings.GetString("pagination.path"), settings.GetString("paginatePath"), "page"),
+		Cascade:      settings.Get("cascade"),
 	}
 	for _, key := range languageKeys(settings) {
 		own := func(name string) string { return settings.GetString("languages." + key + "." + name) }

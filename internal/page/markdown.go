@@ -240,7 +240,9 @@ func (r *renderer) math(n *html.Node) {
 
 func (r *renderer) table(n *html.Node) {
 	// Highlighters lay code out beside its line numbers in a table, and old pages their columns.
-	isLayout := func(c *html.Node) bool { return c.DataAtom == atom.Pre || c.DataAtom == atom.Table || headingLevel(c) > 0 }
+	isLayout := func(c *html.Node) bool {
+		return c.DataAtom == atom.Pre || c.DataAtom == atom.Table || headingLevel(c) > 0
+	}
 	if r.oneLine || find(n, isLayout) != nil {
 		r.block(n)
 		return

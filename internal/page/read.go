@@ -22,8 +22,8 @@ type Facts struct {
 	// ChosenTitle, ChosenDate and ChosenTags are what the owner's selectors matched.
 	ChosenTitle, ChosenDate string
 	ChosenTags              []string
-	// ChosenContent and ChosenList tell whether those selectors matched.
-	ChosenContent, ChosenList bool
+	// ChosenContent, ChosenRemoved and ChosenList tell whether those selectors matched.
+	ChosenContent, ChosenRemoved, ChosenList bool
 
 	Content  string // Markdown
 	Headings []Heading
@@ -182,7 +182,7 @@ func (s *scan) addLink(n *html.Node, at place) {
 func (s *scan) readContent(doc *html.Node, selectors Selectors) {
 	removed := map[*html.Node]bool{}
 	for _, n := range queryAll(doc, selectors.Remove) {
-		removed[n] = true
+		removed[n], s.ChosenRemoved = true, true
 	}
 	r := &renderer{leftOut: removed}
 	var roots []*html.Node

@@ -1,7 +1,11 @@
 // Package site turns a built folder, and whatever else is known of it, into one model.
 package site
 
-import "net/url"
+import (
+	"net/url"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
+)
 
 // Site is everything that the tools can answer from.
 //
@@ -77,13 +81,7 @@ type Entry struct {
 }
 
 // Heading is a heading within an entry's content.
-type Heading struct {
-	Level int
-	Text  string
-	ID    string // empty if the page has no anchor for it
-	// Offset is where its line starts in the content, in bytes.
-	Offset int
-}
+type Heading = page.Heading
 
 // Taxonomy is one way of grouping entries, such as tags.
 type Taxonomy struct {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -35,6 +36,9 @@ type Feature struct {
 	Files     map[string][]byte
 	ToolNames []string
 	Findings  []diag.Finding
+
+	// ownerFiles, by name, go to the module as a second argument: a function for each that loads it.
+	ownerFiles map[string]string
 }
 
 // configured lists the features that settings turn on. Each returns nil when the site does not use it.
@@ -43,7 +47,10 @@ var configured []func(*site.Site, *config.Config) (*Feature, error)
 // Build bundles the script. It depends on the site's shape and settings but on no entry, so that editing a post
 // leaves its name alone. extra are features that only the caller knows to be needed.
 func Build(s *site.Site, cfg *config.Config, extra ...Feature) (Output, error) {
-	var features []Feature
+	features, err := ownerFeatures(s, cfg)
+	if err != nil {
+		return Output{}, err
+	}
 	for _, configure := range configured {
 		feature, err := configure(s, cfg)
 		if err != nil {
@@ -98,9 +105,23 @@ func entrySource(settings Settings, features []Feature) (string, error) {
 			return "", fmt.Errorf("options of %s: %w", feature.Module, err)
 		}
 		fmt.Fprintf(&source, "import feature%d from %q;", i, "./"+feature.Module)
-		calls = append(calls, fmt.Sprintf("feature%d(%s)", i, options))
+		calls = append(calls, fmt.Sprintf("feature%d(%s%s)", i, options, loaders(feature.ownerFiles)))
 	}
 	encoded, err := json.Marshal(settings)
 	fmt.Fprintf(&source, "start(%s, [%s]);", encoded, strings.Join(calls, ","))
 	return source.String(), err
+}
+
+// loaders writes one more argument. The files are bundled in, but run only when their function is called.
+func loaders(files map[string]string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	var properties []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		key, _ := json.Marshal(name) // a string always encodes
+		path, _ := json.Marshal(files[name])
+		properties = append(properties, fmt.Sprintf("%s: () => import(%s)", key, path))
+	}
+	return ", {" + strings.Join(properties, ",") + "}"
 }

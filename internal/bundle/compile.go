@@ -7,10 +7,14 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/hugo-webmcp/hugo-webmcp/internal/custom"
 	runtimejs "github.com/hugo-webmcp/hugo-webmcp/runtime-js"
 )
 
 const embeddedNamespace = "webmcp"
+
+// target is old enough that a browser without WebMCP parses the script and leaves it be.
+const target = api.ES2020
 
 // Compile bundles and minifies entry, which is TypeScript whose relative imports start from runtime-js/src.
 // The result is ASCII, so that it reads the same in a page of any charset.
@@ -28,7 +32,7 @@ func buildOptions(entry string, format api.Format) api.BuildOptions {
 		EntryPoints:       []string{embeddedNamespace + ":entry"},
 		Bundle:            true,
 		Format:            format,
-		Target:            api.ES2020,
+		Target:            target,
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
@@ -43,6 +47,10 @@ func embedded(entry string) api.Plugin {
 			func(api.OnResolveArgs) (api.OnResolveResult, error) {
 				return api.OnResolveResult{Path: "entry", Namespace: embeddedNamespace}, nil
 			})
+		build.OnResolve(api.OnResolveOptions{Filter: "^" + custom.Module + "$"},
+			func(api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: "custom/api.ts", Namespace: embeddedNamespace}, nil
+			})
 		build.OnResolve(api.OnResolveOptions{Filter: `^\.`, Namespace: embeddedNamespace},
 			func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 				return api.OnResolveResult{Path: path.Join(path.Dir(args.Importer), args.Path), Namespace: embeddedNamespace}, nil
@@ -50,12 +58,16 @@ func embedded(entry string) api.Plugin {
 		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: embeddedNamespace},
 			func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 				if args.Path == "entry" {
-					return api.OnLoadResult{Contents: &entry, Loader: api.LoaderTS}, nil
+					return api.OnLoadResult{Contents: &entry, Loader: api.LoaderTS, ResolveDir: "."}, nil
 				}
 				source, err := runtimejs.Source.ReadFile("src/" + args.Path)
 				loader := api.LoaderTS
-				if path.Ext(args.Path) == ".json" {
+				switch path.Ext(args.Path) {
+				case ".json":
 					loader = api.LoaderJSON
+				case ".css":
+					loader = api.LoaderText
+					source = api.Transform(string(source), api.TransformOptions{Loader: api.LoaderCSS, MinifyWhitespace: true}).Code
 				}
 				return api.OnLoadResult{Contents: new(string(source)), Loader: loader}, err
 			})

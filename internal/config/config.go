@@ -25,6 +25,10 @@ type Config struct {
 	Selectors      Selectors                `toml:"selectors" doc:"CSS selectors that replace the guesses about the theme."`
 	Tools          map[string]Tool          `toml:"tools" doc:"Settings of each built-in tool, by name."`
 	Relay          Relay                    `toml:"relay" doc:"Lets visitors connect the site's pages to their desktop agent."`
+	Custom         Custom                   `toml:"custom" doc:"The owner's own tools, in code."`
+	Lookups        []Lookup                 `toml:"lookups" doc:"Tools that answer from a JSON or CSV file."`
+	Status         Status                   `toml:"status" doc:"The line that tells the visitor of a slow or acting call."`
+	Text           map[string]Text          `toml:"text" doc:"The words of the confirmation dialog and the status, by language."`
 	Levels         map[string]diag.Severity `toml:"levels" doc:"New levels (error, warning or info) for findings that are not errors, by id."`
 
 	// Source is the folder that relative paths in the settings start from.
@@ -64,12 +68,17 @@ func (c *Config) ToolEnabled(name string) bool {
 
 // Default returns the settings of a site that has none.
 func Default() *Config {
-	return &Config{Version: Version, MaxOutputChars: 16000, MaxFiles: 20000, Source: "."}
+	return &Config{
+		Version: Version, MaxOutputChars: 16000, MaxFiles: 20000, Source: ".",
+		Custom: Custom{ConfirmSeconds: defaultConfirmSeconds},
+	}
 }
 
 // validate holds the checks that need more than a key's type. Each area adds its own.
 func (c *Config) validate() error {
 	return errors.Join(
 		c.validateCore(),
+		c.validateCustom(),
+		c.validateLookups(),
 	)
 }

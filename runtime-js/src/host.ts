@@ -19,6 +19,10 @@ export function findHost(): Host | undefined {
   return host?.registerTool ? host : undefined;
 }
 
+export function logRefusal(name: string, cause: unknown): void {
+  console.error(`[webmcp] ${name} was not registered: ${cause}`);
+}
+
 /** Never rejects, so that one refused tool leaves the others. Resolves to whether the host took it. */
 export async function register(host: Host, tool: Tool, options: RegisterOptions = {}): Promise<boolean> {
   try {
@@ -26,7 +30,7 @@ export async function register(host: Host, tool: Tool, options: RegisterOptions 
     await host.registerTool(tool, options);
     return true;
   } catch (cause) {
-    if (!options.signal?.aborted) console.error(`[webmcp] ${tool.name} was not registered: ${cause}`);
+    if (!options.signal?.aborted) logRefusal(tool.name, cause);
     return false;
   }
 }

@@ -57,8 +57,8 @@ export interface Call {
 /** What stands behind the guard. */
 export interface Handler<Input = Fields> {
   run(input: Input, call: Call): Promise<object>;
-  /** A valid input, for an agent that keeps failing. */
-  example(): Promise<object> | object;
+  /** A valid input, if one is known, for an agent that keeps failing. */
+  example(): Promise<object> | object | undefined;
   /** Checks more keywords. Returns what was expected, or nothing for a good value. */
   refine?(value: unknown, schema: Schema): string | undefined;
 }

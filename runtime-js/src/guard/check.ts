@@ -68,9 +68,8 @@ function checkFields(given: Fields, schema: Schema, path: string, checking: Chec
     const types = typesOf(field);
     let value = Object.keys(given).includes(name) ? given[name] : undefined;
     // Models fill a field that they mean to leave out with null or "".
-    if (value === null ? !types.includes("null") : value === "" && (field.enum || !types.includes("string"))) {
-      if (!field.enum?.includes(value)) value = undefined;
-    }
+    const permitted = field.enum?.includes(value) ?? (!types.length || types.some((type) => hasType(value, type)));
+    if ((value === null || value === "") && !permitted) value = undefined;
     if (value === undefined) value = field.default;
     if (value !== undefined) checked.push([name, check(value, field, prefix + name, checking)]);
     else if (required.includes(name))

@@ -43,8 +43,11 @@ export function guard<Input>(declaration: Declaration, handler: Handler<Input>, 
     async execute(given, options) {
       const input = given === "" ? {} : (given ?? {});
       const notes: string[] = [];
+      // An owner's tool may have notes of its own.
       const encode = (answer: object) =>
-        JSON.stringify(notes.length ? { ...answer, notes: [...new Set(notes)] } : answer);
+        JSON.stringify(
+          notes.length ? { ...answer, ["notes" in answer ? "_notes" : "notes"]: [...new Set(notes)] } : answer,
+        );
       const fits = (answer: object) => encode(answer).length <= maxOutputChars;
       const result = (answer: object) => ({ content: [{ type: "text" as const, text: encode(answer) }] });
       const key = identity(input);

@@ -1,0 +1,55 @@
+package config
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+)
+
+// Custom is the owner's own code and its gates.
+type Custom struct {
+	Files          []string `toml:"files" doc:"TypeScript or JavaScript files that call defineTool, from the source folder."`
+	Proxy          string   `toml:"proxy" doc:"Sends the tools' requests for other origins here instead, such as /proxy?url={url}."`
+	ConfirmSeconds int      `toml:"confirmSeconds" doc:"How long the visitor has to confirm a call."`
+}
+
+// Status is the line that tells the visitor of a slow or acting call.
+type Status struct {
+	Enabled *bool `toml:"enabled" doc:"Default: on for a site with custom or lookup tools, off for others."`
+}
+
+// Text is what the visitor reads, in one language.
+type Text struct {
+	Confirm string `toml:"confirm" json:"confirm" doc:"The question that heads the confirmation dialog."`
+	Allow   string `toml:"allow" json:"allow" doc:"The button that runs the tool."`
+	Decline string `toml:"decline" json:"decline" doc:"The button that refuses."`
+	Working string `toml:"working" json:"working" doc:"The status while a call runs."`
+	Done    string `toml:"done" json:"done" doc:"The status after it succeeded."`
+	Failed  string `toml:"failed" json:"failed" doc:"The status after it failed."`
+}
+
+// MCP clients give up on a call after a minute. The dialog must close first, or the visitor could allow a call
+// that the agent takes to have failed.
+const defaultConfirmSeconds = 45
+
+const longestConfirmSeconds = 3600
+
+func (c *Config) validateCustom() error {
+	var problems []error
+	if seconds := c.Custom.ConfirmSeconds; seconds < 1 || seconds > longestConfirmSeconds {
+		problems = append(problems, Invalid.At(c.File, "custom.confirmSeconds is %d; it must be from 1 to %d", seconds, longestConfirmSeconds))
+	}
+	if proxy := c.Custom.Proxy; proxy != "" && !isProxy(proxy) {
+		problems = append(problems, Invalid.At(c.File, "custom.proxy is %q", proxy).
+			WithHint("Write a URL or a path from the root with {url} in its path or query, such as /proxy?url={url}."))
+	}
+	return errors.Join(problems...)
+}
+
+func isProxy(template string) bool {
+	address, err := url.Parse(template)
+	if err != nil || !strings.Contains(address.Path+address.RawQuery, "{url}") {
+		return false
+	}
+	return template[0] == '/' || address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
+}

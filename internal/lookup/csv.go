@@ -1,0 +1,127 @@
+package lookup
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A title above the header takes a few rows; a header further down is not one.
+const headerWithin = 20
+
+type record struct {
+	line  int
+	cells []string
+}
+
+func (r record) filled() int {
+	n := 0
+	for _, cell := range r.cells {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// records returns up to most records that are not blank, or all if most is negative.
+func records(text string, separator rune, most int) ([]record, error) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	var all []record
+	for len(all) != most {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return all, err
+		}
+		for i, cell := range cells {
+			cells[i] = strings.TrimSpace(cell)
+		}
+		line, _ := reader.FieldPos(0)
+		if r := (record{line, cells}); r.filled() > 0 {
+			all = append(all, r)
+		}
+	}
+	return all, nil
+}
+
+// findHeader picks the separator and the row that show the most of the named columns. With no such row, it picks
+// the first row that is over half as full as the fullest, which a title is not.
+func findHeader(text string, named []string) (separator rune, index int) {
+	var best []int
+	separator = ','
+	for _, candidate := range ",;\t|" {
+		top, _ := records(text, candidate, headerWithin) // a fault is reported once the separator is known
+		widest := 0
+		for _, r := range top {
+			widest = max(widest, r.filled())
+		}
+		for i, r := range top {
+			shown := 0
+			for _, name := range named {
+				if _, found := spelling(name, r.cells); found {
+					shown++
+				}
+			}
+			if shown == 0 && 2*r.filled() <= widest {
+				continue
+			}
+			// More named columns win, then several columns over one, then the earlier row, then more columns.
+			if score := []int{shown, min(r.filled(), 2), -i, r.filled()}; slices.Compare(score, best) > 0 {
+				best, separator, index = score, candidate, i
+			}
+		}
+	}
+	return separator, index
+}
+
+func (t *table) readCSV(text string, named []string) error {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	separator, index := findHeader(text, named)
+	t.semicolons = separator == ';'
+	all, err := records(text, separator, -1)
+	if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+		return t.fault(syntax.StartLine, "%v", syntax.Err).
+			WithHint(`Put a cell that holds a quote in quotes, and double the quote: "5"" disk".`)
+	}
+	if len(all) == 0 {
+		return err
+	}
+	header := all[index]
+	if index > 0 {
+		t.findings = append(t.findings, skippedRows.At(t.path, "the columns are named in line %d", header.line))
+	}
+	seen := map[string]bool{}
+	for _, name := range header.cells {
+		if name != "" && seen[fold(name)] {
+			return t.fault(header.line, "two columns are named %q", name)
+		}
+		if seen[fold(name)] = true; name != "" {
+			t.fields = append(t.fields, name)
+		}
+	}
+	for _, r := range all[index+1:] {
+		// Files that were joined end to end repeat their header.
+		if slices.Equal(r.cells, header.cells) {
+			continue
+		}
+		cells := map[string]any{}
+		for i, cell := range r.cells {
+			if cell == "" {
+				continue
+			}
+			if i >= len(header.cells) || header.cells[i] == "" {
+				return t.fault(r.line, "%.60q is in column %d, which line %d gives no name", cell, i+1, header.line).
+					WithHint("Name the column, or put a cell that holds %q in quotes.", separator)
+			}
+			cells[header.cells[i]] = cell
+		}
+		t.rows = append(t.rows, row{r.line, cells})
+	}
+	return nil
+}

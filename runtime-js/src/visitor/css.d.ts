@@ -1,0 +1,5 @@
+/** internal/bundle loads a style sheet as its minified text. */
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,32 @@
+/** Builds elements in ways that a strict Content-Security-Policy allows: no markup and no style element. */
+
+/** Mirrors Text in internal/config, with the HTML tag of the language that it is in. */
+export type Texts = Record<"lang" | "confirm" | "allow" | "decline" | "working" | "done" | "failed", string>;
+
+/** By language key. The first is the fallback. */
+export type Translations = [string, Texts][];
+
+export function textsFor(translations: Translations, key: string | undefined): Texts {
+  return ((translations.find(([known]) => known === key) ?? translations[0]) as [string, Texts])[1];
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const sheets = new Map<string, CSSStyleSheet>();
+
+export function adoptStyle(css: string): void {
+  const sheet = sheets.get(css) ?? new CSSStyleSheet();
+  if (document.adoptedStyleSheets.includes(sheet)) return;
+  sheet.replaceSync(css);
+  sheets.set(css, sheet);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+}

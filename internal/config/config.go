@@ -29,6 +29,7 @@ type Config struct {
 	Lookups        []Lookup                 `toml:"lookups" doc:"Tools that answer from a JSON or CSV file."`
 	Status         Status                   `toml:"status" doc:"The line that tells the visitor of a slow or acting call."`
 	Text           map[string]Text          `toml:"text" doc:"The words of the confirmation dialog and the status, by language."`
+	Exports        Exports                  `toml:"exports" doc:"Plain files for agents that only fetch."`
 	Levels         map[string]diag.Severity `toml:"levels" doc:"New levels (error, warning or info) for findings that are not errors, by id."`
 
 	// Source is the folder that relative paths in the settings start from.

@@ -2,7 +2,7 @@
 package templates
 
 import (
-	_ "embed"
+	"embed"
 	"io/fs"
 
 	"golang.org/x/tools/txtar"
@@ -17,4 +17,12 @@ var pluginArchive []byte
 // Plugin returns the files of the Hugo theme component.
 func Plugin() (fs.FS, error) {
 	return txtar.FS(txtar.Parse(pluginArchive))
+}
+
+//go:embed starter
+var starter embed.FS
+
+// Starter returns the files that `init` fills in. They are text templates, with [[ and ]] as delimiters.
+func Starter() (fs.FS, error) {
+	return fs.Sub(starter, "starter")
 }

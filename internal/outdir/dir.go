@@ -131,6 +131,16 @@ func (d *Dir) Write(name string, content []byte) error {
 	return nil
 }
 
+// WriteFile is Write for one file of a folder that need not be listed.
+func WriteFile(folder, name string, content []byte) error {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return (&Dir{root: root}).Write(name, content)
+}
+
 func (d *Dir) replace(name string, content []byte) error {
 	if d.dryRun {
 		return nil

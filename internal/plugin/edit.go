@@ -1,0 +1,82 @@
+package plugin
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// withPlugin adds the plugin to the end of the file's themes. No encoder keeps comments and layout, so it tries
+// small edits of the text, and takes the first after which Hugo's decoder reads the new list and all else as before.
+func (f configFile) withPlugin() ([]byte, bool) {
+	want := append(f.themes(), Name)
+	text := string(f.raw)
+	for _, edit := range f.splices(text) {
+		candidate := text[:edit.start] + edit.text + text[edit.end:]
+		values, err := decode(f.path, []byte(candidate))
+		if err == nil && slices.Equal(configFile{values: values}.themes(), want) && allButTheme(values) == allButTheme(f.values) {
+			return []byte(candidate), true
+		}
+	}
+	return nil, false
+}
+
+func allButTheme(values map[string]any) string {
+	rest := maps.Clone(values)
+	delete(rest, "theme")
+	return fmt.Sprint(rest)
+}
+
+var (
+	emptyTheme = regexp.MustCompile(`(?i)\btheme["']?[ \t]*[:=]((?:[ \t]*(?:""|''|\[\s*\]|null|~))?)`)
+	// preamble is what must or should stay at the top of a TOML or YAML file.
+	preamble   = regexp.MustCompile(`^\x{feff}?(?:(?:[ \t]*(?:#.*)?\r?\n)*---.*\n|(?:#.*\n)+[ \t]*\r?\n|#(?::schema| yaml-language-server).*\n)?`)
+	firstBrace = regexp.MustCompile(`\{(\s*)`)
+)
+
+// splice replaces the bytes from start to end.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func (f configFile) splices(text string) (splices []splice) {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	const list = `["` + Name + `"]`
+	if themes := f.themes(); len(themes) > 0 {
+		last := regexp.MustCompile(`(["']?)` + regexp.QuoteMeta(themes[len(themes)-1]) + `["']?`)
+		for _, at := range last.FindAllStringSubmatchIndex(text, -1) {
+			start, end, quote := at[0], at[1], text[at[2]:at[3]]
+			name := quote + Name + quote
+			indent := text[strings.LastIndex(text[:start], "\n")+1 : start]
+			lineEnd := end + strings.IndexAny(text[end:]+"\n", "\r\n")
+			splices = append(splices,
+				splice{lineEnd, lineEnd, newline + indent + name + ","},
+				splice{lineEnd, lineEnd, newline + indent + name},
+				splice{end, end, ", " + name},
+				splice{start, end, "[" + text[start:end] + ", " + name + "]"})
+		}
+		return splices
+	}
+	if _, ok := f.values["theme"]; ok {
+		for _, at := range emptyTheme.FindAllStringSubmatchIndex(text, -1) {
+			splices = append(splices, splice{at[2], at[3], " " + list})
+		}
+		return splices
+	}
+	top := len(preamble.FindString(text))
+	if filepath.Ext(f.path) != ".json" {
+		splices = append(splices, splice{top, top, "theme = " + list + newline}, splice{top, top, "theme: " + list + newline})
+	}
+	if at := firstBrace.FindStringSubmatchIndex(text); at != nil {
+		entry := text[at[2]:at[3]] + `"theme": ` + list
+		splices = append(splices, splice{at[2], at[2], entry + ","}, splice{at[2], at[2], entry})
+	}
+	return splices
+}

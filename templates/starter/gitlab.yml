@@ -1,0 +1,60 @@
+# Builds the site, adds WebMCP tools, verifies them, deploys to GitLab Pages and verifies the live site.
+# A scheduled pipeline checks the live site with --strict, which fails while there is still time to renew a token.
+#
+# Set up once, in the project's settings:
+[[- range .Steps]]
+#   - [[.]]
+[[- end]]
+
+.webmcp:
+  image: golang:1.26-trixie
+  variables:
+    GIT_SUBMODULE_STRATEGY: recursive
+    GIT_DEPTH: "0"
+    SITE_FOLDER: [[quote .Folder]]
+    PUBLISH_DIR: [[quote .PublishDir]]
+    SITE_URL: [[quote (or .SiteURL "${CI_PAGES_URL}/")]]
+  before_script:
+    - apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium[[if .NPM]] npm[[end]]
+    - cd "$SITE_FOLDER"
+    - sh [[.Installer]] /usr/local/bin
+
+pages:
+  extends: .webmcp
+  stage: deploy
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE != "schedule"
+  variables:
+    HUGO_VERSION: [[quote .HugoVersion]]
+  script:
+[[- if .NPM]]
+    - npm ci
+[[- end]]
+    - hugo --minify --baseURL "$SITE_URL"
+    - hugo-webmcp build "$PUBLISH_DIR" --base-url "$SITE_URL"
+    - HUGO_WEBMCP_BASE_URL=$SITE_URL hugo-webmcp verify "$PUBLISH_DIR"
+  pages:
+    publish: [[quote .PublishPath]]
+  artifacts:
+    paths:
+      - [[quote .PublishPath]]
+
+webmcp-live:
+  extends: .webmcp
+  stage: .post
+  needs: [pages]
+  rules:
+    # GitLab puts the files online a little after the job pages has ended.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE != "schedule"
+      when: delayed
+      start_in: 2 minutes
+  script:
+    - hugo-webmcp verify "$SITE_URL"
+
+webmcp-weekly:
+  extends: .webmcp
+  stage: test
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  script:
+    - hugo-webmcp verify "$SITE_URL" --strict

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,10 +11,6 @@ import (
 
 // reportVersion is the format of --format json. Fields are added, never renamed.
 const reportVersion = 1
-
-var cannotRun = diag.Define("cannot-run", diag.Error,
-	"The command stopped for a cause that has no id of its own.",
-	"Mend the cause that the message names, or run the command with --help.")
 
 // report prints a command's outcome and settles its exit code. In JSON, the fields of result
 // (a struct, or nil) stand beside version and findings; in text, summary follows the findings.
@@ -38,26 +33,11 @@ func (a *app) report(findings []diag.Finding, result any, summary func(io.Writer
 
 // reportFailure says why the command could not run. err may join several findings.
 func (a *app) reportFailure(err error) {
-	findings := diag.Sorted(findingsOf(err))
+	findings := diag.Sorted(diag.FromError(err))
 	if a.format == "json" && !a.protocol && writeJSON(os.Stdout, findings, nil) == nil {
 		return
 	}
 	diag.WriteText(os.Stderr, findings)
-}
-
-func findingsOf(err error) []diag.Finding {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var findings []diag.Finding
-		for _, err := range joined.Unwrap() {
-			findings = append(findings, findingsOf(err)...)
-		}
-		return findings
-	}
-	finding, ok := errors.AsType[diag.Finding](err)
-	if !ok {
-		finding = cannotRun.At("", "%v", err)
-	}
-	return []diag.Finding{finding.WithSeverity(diag.Error)}
 }
 
 func writeJSON(w io.Writer, findings []diag.Finding, result any) error {

@@ -1,8 +1,8 @@
 import { decode } from "../tools/address.ts";
 
-/** One spelling for /a, a/ and /a/index.html. */
+/** One spelling for /a, a/, /a.html and /a/index.html. */
 function plain(path: string): string {
-  return `/${decode(path)}`.replace(/\/index\.html$|\/+$/, "").replace(/^\/+/, "/");
+  return `/${decode(path)}`.replace(/(\/index)?\.html$|\/+$/, "").replace(/^\/+/, "/");
 }
 
 /** Whether a path below the site's base matches a glob: * stays within a folder, ** crosses folders. */
@@ -10,5 +10,5 @@ export function matchesPath(glob: string, path: string): boolean {
   const source = plain(glob).replace(/\/\*\*(?=\/|$)|\*\*|[*?.+^$|\\()[\]{}]/g, (token) => {
     return { "/**": "(/.*)?", "**": ".*", "*": "[^/]*", "?": "[^/]" }[token] ?? `\\${token}`;
   });
-  return new RegExp(`^${source}$`, "u").test(plain(path));
+  return new RegExp(`^${source}$`, "iu").test(plain(path));
 }

@@ -11,9 +11,9 @@ export function decode(text: string): string {
   });
 }
 
-/** Encodes a path as Go's net/url does, which is how it is stored. */
+/** Encodes a path as escapePath in internal/site does, which is how it is stored. */
 function encode(path: string): string {
-  return encodeURI(path).replace(/[!#'()*?]/g, (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`);
+  return encodeURI(path).replace(/[!#'()*:?]/g, (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
 /** The host (if any), the decoded path and the fragment. Scheme, "www." and query don't tell entries apart. */

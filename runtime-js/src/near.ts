@@ -7,7 +7,7 @@ function loose(text: string): string {
 }
 
 /** Edits that turn a into b. Swapping two neighbours counts as one. */
-function distance(a: string, b: string): number {
+export function distance(a: string, b: string): number {
   let older: number[] = [];
   let above = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 0; i < a.length; i++) {

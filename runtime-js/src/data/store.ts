@@ -47,6 +47,11 @@ export interface Slice<T> {
   items: T[];
 }
 
+export interface Hits extends Slice<Hit> {
+  /** Words that the site does not have, each with the word that it was taken to be a typo of. */
+  guesses?: [typed: string, used: string][];
+}
+
 export interface SearchFilter {
   section?: string;
   term?: { taxonomy: string; term: StoredTerm };
@@ -65,7 +70,7 @@ export interface LanguageData {
   /** The term with exactly this name, else the one that Hugo folds the spelling into. */
   term(taxonomy: string, spelling: string): Promise<StoredTerm | undefined>;
   members(taxonomy: string, term: StoredTerm, range: Range): Promise<Slice<StoredEntry>>;
-  search(query: string, filter: SearchFilter, range: Range): Promise<Slice<Hit>>;
+  search(query: string, filter: SearchFilter, range: Range): Promise<Hits>;
 }
 
 /** One build of the site. */

@@ -1,0 +1,88 @@
+// Package data turns a site into the files that runtime-js/src/data reads. docs/search.md describes the format.
+package data
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/digest"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
+)
+
+// Pointer is the one data file whose name is fixed. All others hang off it, and are named by their content.
+const Pointer = "current.json"
+
+// formatVersion changes whenever an older script would misread the files.
+const formatVersion = 1
+
+// language is one language's part of the pointer. Its twin is in runtime-js/src/data/format.ts.
+type language struct {
+	Key        string        `json:"key"`
+	Tag        string        `json:"tag"`
+	Home       string        `json:"home"`
+	Sections   []string      `json:"sections"`
+	Taxonomies []string      `json:"taxonomies"`
+	Lists      ref           `json:"lists"`
+	Documents  documentTable `json:"documents"`
+	Search     searchIndex   `json:"search"`
+}
+
+// Write emits the site's data files, by path below webmcp/. It calls emit from several goroutines, once for each path,
+// and for Pointer last. The bytes depend on the site alone.
+func Write(s *site.Site, emit func(path string, content []byte) error) error {
+	out := &output{emit: emit}
+	languages := make([]language, len(s.Languages))
+	var group errgroup.Group
+	// An index is the largest thing in memory, so few are built at once.
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	for i, l := range s.Languages {
+		group.Go(func() error {
+			languages[i] = writeLanguage(&writer{output: out}, i, l)
+			return out.failure()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	checked := fmt.Appendf(nil, `"languages":%s}`, encode(languages))
+	return emit(Pointer, fmt.Appendf(nil, `{"version":%d,"check":"%s",%s`, formatVersion, digest.Of(checked), checked))
+}
+
+func writeLanguage(w *writer, number int, l *site.Language) language {
+	written := language{Key: l.Key, Tag: l.Tag, Home: l.Home, Sections: append([]string{}, l.Sections...), Taxonomies: []string{}}
+	for _, taxonomy := range l.Taxonomies {
+		written.Taxonomies = append(written.Taxonomies, taxonomy.Name)
+	}
+	documents := numbered(l.Entries)
+	inParallel(2, func(job int) {
+		if job == 0 {
+			written.Search = writeSearch(w, l, documents)
+		} else {
+			written.Lists = writeLists(w, l)
+		}
+	})
+	// Last, as documents get the files that the rest has left over.
+	written.Documents = writeDocuments(w, number, documents)
+	return written
+}
+
+// key joins the parts of a key in a table. The leading space keeps it apart from every word.
+func key(parts ...string) string { return " " + strings.Join(parts, "\n") }
+
+// inParallel runs jobs 0 to n-1 on all cores.
+func inParallel(n int, job func(int)) {
+	workers := min(n, runtime.GOMAXPROCS(0))
+	var group sync.WaitGroup
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < n; i += workers {
+				job(i)
+			}
+		})
+	}
+	group.Wait()
+}

@@ -1,0 +1,83 @@
+package search
+
+import (
+	"embed"
+	"strings"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
+	"github.com/blevesearch/snowballstem/danish"
+	"github.com/blevesearch/snowballstem/dutch"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/finnish"
+	"github.com/blevesearch/snowballstem/french"
+	"github.com/blevesearch/snowballstem/german"
+	"github.com/blevesearch/snowballstem/hungarian"
+	"github.com/blevesearch/snowballstem/irish"
+	"github.com/blevesearch/snowballstem/italian"
+	"github.com/blevesearch/snowballstem/norwegian"
+	"github.com/blevesearch/snowballstem/portuguese"
+	"github.com/blevesearch/snowballstem/romanian"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/spanish"
+	"github.com/blevesearch/snowballstem/swedish"
+	"github.com/blevesearch/snowballstem/tamil"
+	"github.com/blevesearch/snowballstem/turkish"
+)
+
+//go:embed languages/*.stop languages/*.endings
+var languageFiles embed.FS
+
+var stemmers = map[string]func(*snowballstem.Env) bool{
+	"ar": arabic.Stem, "da": danish.Stem, "de": german.Stem, "en": english.Stem, "es": spanish.Stem,
+	"fi": finnish.Stem, "fr": french.Stem, "ga": irish.Stem, "hu": hungarian.Stem, "it": italian.Stem,
+	"nl": dutch.Stem, "no": norwegian.Stem, "pt": portuguese.Stem, "ro": romanian.Stem, "ru": russian.Stem,
+	"sv": swedish.Stem, "ta": tamil.Stem, "tr": turkish.Stem,
+}
+
+// Language is what search knows of one language. Any part may be missing.
+type Language struct {
+	// StopWords are left out of a query that has other words.
+	StopWords []string
+	// Endings stand in for the stemmer in the page, which needs one only for a word that the site does not use.
+	// Each is "PREFIX,SUFFIX,REPLACEMENT,N": take off both affixes, if N characters remain, and add the replacement.
+	Endings []string
+
+	stemmer func(*snowballstem.Env) bool
+}
+
+// LanguageOf takes an HTML tag such as "pt-BR".
+func LanguageOf(tag string) Language {
+	code, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(tag, "_", "-")), "-")
+	switch code {
+	case "nb", "nn":
+		code = "no"
+	case "":
+		code = "en"
+	}
+	stemmed := code
+	switch code {
+	case "zh", "ja", "ko", "th":
+		// These have nothing to stem, and the Latin words among them are mostly English.
+		stemmed = "en"
+	}
+	return Language{StopWords: wordList(code + ".stop"), Endings: wordList(stemmed + ".endings"), stemmer: stemmers[stemmed]}
+}
+
+// wordList is empty for a language that has no such file.
+func wordList(name string) []string {
+	text, _ := languageFiles.ReadFile("languages/" + name)
+	return strings.Fields(string(text))
+}
+
+// stem takes a lower-case word with its accents, and gives the stem without.
+func (l Language) stem(lower string) string {
+	if l.stemmer != nil && !strings.ContainsAny(lower, "0123456789.+#") {
+		env := snowballstem.NewEnv(lower)
+		l.stemmer(env)
+		if stem := unaccent(env.Current()); stem != "" {
+			return stem
+		}
+	}
+	return unaccent(lower)
+}

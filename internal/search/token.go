@@ -1,0 +1,241 @@
+// Package search builds the full-text index that runtime-js/src/search queries.
+package search
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// This file's twin is runtime-js/src/search/token.ts; testdata/cases.json holds them equal. Both name their
+// characters by range, so that the Unicode version of a browser does not matter.
+
+// kind says what a token is to a query.
+type kind string
+
+const (
+	word   kind = ""  // external, c++, .net
+	joined kind = "+" // externaldns, of external-dns
+	inner  kind = "~" // get and tools, of getTools
+	single kind = "." // one character of a script that has no spaces
+	pair   kind = ":" // two neighbouring ones
+)
+
+// token is lower-case, but keeps the accents that stemmers need.
+type token struct {
+	text string
+	kind kind
+}
+
+func between(r, low, high rune) bool { return low <= r && r <= high }
+
+func isLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return between(r|0x20, 'a', 'z') || between(r, '0', '9')
+	}
+	return between(r, 0xc0, 0x588) && r != 0xd7 && r != 0xf7 || between(r, 0x5d0, 0x5f2) || between(r, 0x620, 0x669) ||
+		between(r, 0x66e, 0xdff) && r != 0x6d4 && r != 0x964 && r != 0x965 ||
+		between(r, 0xf40, 0xfbc) || between(r, 0x10a0, 0x135f) || between(r, 0x1e00, 0x1fff)
+}
+
+// isUnspaced covers Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
+func isUnspaced(r rune) bool {
+	return r >= 0xe01 && (r <= 0xedf || between(r, 0x1000, 0x1049) || between(r, 0x1780, 0x17d3) ||
+		between(r, 0x3005, 0x3007) || between(r, 0x3041, 0x30ff) && r != 0x30fb || between(r, 0x3400, 0x9fff) ||
+		between(r, 0xac00, 0xd7a3) || between(r, 0x20000, 0x3ffff))
+}
+
+// isAttached covers the vowel and tone marks that are written on the character before them.
+func isAttached(r rune) bool {
+	return r == 0xe31 || between(r, 0xe34, 0xe3a) || between(r, 0xe47, 0xe4e) || r == 0xeb1 || between(r, 0xeb4, 0xebc) ||
+		between(r, 0xec8, 0xecd) || between(r, 0x102b, 0x103e) || between(r, 0x17b4, 0x17d3)
+}
+
+// normalize folds widths and ligatures, and drops what writers add or omit at will: soft hyphens, joiners, and the
+// vowel points of Hebrew and Arabic.
+func normalize(text string) string {
+	return norm.NFKC.String(strings.Map(func(r rune) rune {
+		switch {
+		case r < 0xad:
+			return r
+		case r == '™' || r == 0x5be:
+			return ' '
+		case r == 0xad || between(r, 0x591, 0x5c7) || r == 0x640 || between(r, 0x64b, 0x65f) || r == 0x670 ||
+			r == 0x200c || r == 0x200d || between(r, 0xfe00, 0xfe0f):
+			return -1
+		}
+		return r
+	}, text))
+}
+
+var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ł", "l", "ı", "i", "ς", "σ")
+
+// unaccent gives the form in which a token is stored and asked for.
+func unaccent(lower string) string {
+	if utf8.RuneCountInString(lower) == len(lower) {
+		return lower
+	}
+	return plainLetters.Replace(norm.NFC.String(strings.Map(func(r rune) rune {
+		if between(r, 0x300, 0x36f) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(lower))))
+}
+
+// scan cuts normalized text into chunks. A chunk is a token of an unspaced script, or, with kind word, a whole name
+// such as ".NET-based" for split to take apart. The two steps are separate so that an index splits each name once.
+func scan(text string, yield func(chunk string, k kind)) {
+	for i := 0; i < len(text); {
+		r, size := runeAt(text, i)
+		switch {
+		case isLetter(r):
+			start := i
+			if i > 0 && text[i-1] == '.' && (i == 1 || text[i-2] != '.') {
+				start--
+			}
+			i = nameEnd(text, i)
+			yield(text[start:i], word)
+		case isUnspaced(r):
+			i = scanUnspaced(text, i, yield)
+		default:
+			i += size
+		}
+	}
+}
+
+func runeAt(text string, i int) (rune, int) {
+	if i < len(text) && text[i] < utf8.RuneSelf {
+		return rune(text[i]), 1
+	}
+	return utf8.DecodeRuneInString(text[i:])
+}
+
+func nameEnd(text string, i int) int {
+	for {
+		for i < len(text) && text[i]-'a' < 26 {
+			i++
+		}
+		r, size := runeAt(text, i)
+		if isLetter(r) {
+			i += size
+			continue
+		}
+		if r != '-' && r != '_' && r != '.' && r != '+' && r != '#' {
+			return i
+		}
+		next, _ := runeAt(text, i+1)
+		switch {
+		case r == '+' && next == '+':
+			return i + 2
+		case r == '#' && !isLetter(next):
+			return i + 1
+		case r == '+' || r == '#' || !isLetter(next):
+			return i
+		}
+		i++
+	}
+}
+
+func scanUnspaced(text string, i int, yield func(string, kind)) int {
+	for previous := -1; ; {
+		r, size := runeAt(text, i)
+		if !isUnspaced(r) {
+			return i
+		}
+		start := i
+		yield(text[i:i+size], single)
+		for i += size; ; i += size {
+			if r, size = runeAt(text, i); !isAttached(r) {
+				break
+			}
+		}
+		if previous >= 0 {
+			yield(text[previous:i], pair)
+		}
+		previous = start
+	}
+}
+
+// longestName keeps hashes and encoded data from bloating the index. Longer names lose their joined form, and longer
+// words their end.
+const longestName = 64
+
+var (
+	// A dot between digits is part of a version or a number.
+	piecePattern = regexp.MustCompile(`\.?(?:[0-9](?:\.[0-9])+|[^-_.])+`)
+	humpPattern  = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
+)
+
+// split gives the tokens of one name.
+func split(name string) []token {
+	if !strings.ContainsAny(name, "-_.+#") && !strings.ContainsFunc(name[1:], unicode.IsUpper) {
+		return []token{lowered(name, word)}
+	}
+	var tokens []token
+	pieces := piecePattern.FindAllString(name, -1)
+	whole := ""
+	for i, piece := range pieces {
+		bare := strings.TrimPrefix(piece, ".")
+		if i == 0 {
+			whole = piece
+		} else {
+			whole += bare[:min(len(bare), max(0, 4*longestName+4-len(whole)))]
+			// The dot belongs to the NET of ASP.NET, but not to the js of node.js.
+			if len(bare) < 2 || strings.ContainsFunc(bare, func(r rune) bool { return !between(r, 'A', 'Z') }) {
+				piece = bare
+			}
+		}
+		tokens = append(tokens, lowered(piece, word))
+		// Without its signs, C++ would be another language; Notepad++ is still found as Notepad.
+		core := strings.TrimRight(bare, "+#")
+		if core != piece && utf8.RuneCountInString(core) > 1 {
+			tokens = append(tokens, lowered(core, inner))
+		}
+		// Two humps with a capital first are mostly one name: JavaScript is not about Java.
+		humps := strings.Fields(humpPattern.ReplaceAllString(core, "$1$3 $2$4"))
+		if len(humps) > 2 || len(humps) == 2 && between(rune(core[0]), 'a', 'z') {
+			for _, hump := range humps {
+				tokens = append(tokens, lowered(hump, inner))
+			}
+		}
+	}
+	if len(pieces) > 1 && utf8.RuneCountInString(whole) <= longestName {
+		tokens = append(tokens, lowered(whole, joined))
+	}
+	return tokens
+}
+
+func lowered(text string, k kind) token {
+	if len(text) > longestName {
+		runes := []rune(text)
+		text = string(runes[:min(len(runes), longestName)])
+	}
+	return token{strings.ToLower(text), k}
+}
+
+// tokenize gives every token of a text, in order and as the index stores it.
+func tokenize(text string) []token {
+	var tokens []token
+	scan(normalize(text), func(chunk string, k kind) {
+		if k != word {
+			tokens = append(tokens, token{chunk, k})
+			return
+		}
+		for _, t := range split(chunk) {
+			if t.text = unaccent(t.text); t.text != "" {
+				tokens = append(tokens, t)
+			}
+		}
+	})
+	return tokens
+}
+
+// Mendable reports whether a query's typo may be mended into this word: one of four letters or more, and only letters.
+func Mendable(form []rune) bool {
+	return len(form) >= 4 && !slices.ContainsFunc(form, func(r rune) bool { return r < 'a' || !isLetter(r) })
+}

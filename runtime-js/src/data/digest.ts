@@ -1,0 +1,14 @@
+/** The hash that names and checks data files, as twelve digits of base 32. Its twin is internal/digest. */
+export function digest(text: string): string {
+  let a = 1;
+  let b = 1;
+  // One step past the end, where the unit reads as 0, so that the last real one is mixed twice.
+  for (let i = 0, length = text.length, imul = Math.imul; i <= length; i++) {
+    const unit = text.charCodeAt(i);
+    a = imul(a ^ unit, 0x9e3779b1);
+    b = imul(b ^ unit, 0x85ebca6b);
+    a ^= a >>> 15;
+    b ^= b >>> 13;
+  }
+  return [a, b].map((half) => (half >>> 2).toString(32).padStart(6, "0")).join("");
+}

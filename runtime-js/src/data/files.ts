@@ -1,0 +1,72 @@
+/** Fetches data files, and lets none through that does not match its hash. */
+import { ToolError } from "../error.ts";
+import { largest } from "../text.ts";
+import { digest } from "./digest.ts";
+import type { Ref, Table } from "./format.ts";
+
+/** As much of `fetch` as the store uses. */
+export type Fetcher = (
+  url: string,
+  init: { cache: "default" | "no-cache" | "reload" },
+) => Promise<{ ok: boolean; status: number; text(): Promise<string> }>;
+
+/** Gives the value of a ref. `path` starts the name of its file. */
+export type Load = <T extends object>(ref: Ref<T>, path?: string) => Promise<T>;
+
+const FILES_KEPT = 400;
+
+export function unavailable(url: string, cause: string): ToolError {
+  return new ToolError("data_unavailable", `${url} ${cause}. Try again later, or reload the page.`);
+}
+
+/** A failure is tried once more past the browser's cache, which may be what holds the bad copy. */
+export async function fetchWhole(
+  fetcher: Fetcher,
+  url: string,
+  isWhole: (text: string) => boolean,
+  firstTry: "default" | "no-cache",
+): Promise<string> {
+  let cause = "";
+  for (const cache of [firstTry, "reload"] as const) {
+    try {
+      const response = await fetcher(url, { cache });
+      // An editor or a host may add a line end.
+      const text = (await response.text()).trim();
+      if (response.ok && isWhole(text)) return text;
+      cause = response.ok ? "is cut short, stale or not data" : `gave HTTP ${response.status}`;
+    } catch (error) {
+      cause = `could not be fetched (${error})`;
+    }
+  }
+  throw unavailable(url, cause);
+}
+
+/** Files are named by their content, so one cache serves every build and cannot mix two. */
+export function loader(dataURL: string, fetcher: Fetcher): Load {
+  const kept = new Map<string, Promise<never>>();
+  return async (ref, path = "data/") => {
+    if (typeof ref !== "string") return ref;
+    const url = `${dataURL}${path}${ref}.json`;
+    let file = kept.get(url);
+    if (!file) {
+      file = fetchWhole(fetcher, url, (text) => digest(text).startsWith(ref), "default").then(
+        JSON.parse,
+      ) as Promise<never>;
+      file.catch(() => kept.delete(url));
+    }
+    // A Map keeps the order of insertion, so its first key is the one used longest ago.
+    kept.delete(url);
+    kept.set(url, file);
+    if (kept.size > FILES_KEPT) kept.delete(kept.keys().next().value as string);
+    return file;
+  };
+}
+
+export function shardOf({ bounds }: Table<unknown>, key: string): number {
+  return largest(bounds.length, (n) => (bounds[n - 1] as string) <= key);
+}
+
+/** The rows of the shard that holds `key`. */
+export function rowsNear<Row>(load: Load, table: Table<Row>, key: string): Promise<Row[]> {
+  return load(table.shards[shardOf(table, key)] as Ref<Row[]>);
+}

@@ -1,0 +1,59 @@
+/** The stored format, as internal/data writes it. docs/search.md describes it. */
+import type { StoredTerm } from "./store.ts";
+
+export const POINTER = "current.json";
+export const VERSION = 1;
+
+/** A small value itself, or the hash that names its file. */
+export type Ref<T extends object> = T | string;
+
+/** Rows sorted by key. Shard i holds the keys from bounds[i - 1] up to bounds[i]. */
+export interface Table<Row> {
+  bounds: string[];
+  shards: Ref<Row[]>[];
+}
+
+export type List<T> = [first: T[], pageSize: number, pages: Ref<T[]>[]];
+
+/** A spelling of a term has no list; it leads to the row of the term's name. */
+export type ListRow = [key: string, list: List<unknown> | null, term?: StoredTerm];
+
+/** `forms` are the site's words with this stem, space-separated; empty if the key is the only one. */
+export type WordRow = [key: string, forms: string, postings: Ref<[string]>];
+
+export interface SearchHead {
+  lengths: string;
+  endings: string;
+  tails?: Table<string>;
+}
+
+export interface SearchIndex {
+  stop: string;
+  words: Table<WordRow>;
+  common: WordRow[];
+  head: Ref<SearchHead>;
+}
+
+export interface DocumentTable {
+  path: string;
+  shift: number;
+  span: number;
+  starts: number[];
+  parts: Ref<{ counts: number[]; hashes: string }>[];
+}
+
+export interface StoredLanguage {
+  key: string;
+  tag: string;
+  home: string;
+  sections: string[];
+  taxonomies: string[];
+  lists: Ref<Table<ListRow>>;
+  documents: DocumentTable;
+  search: SearchIndex;
+}
+
+/** Joins the parts of a key. The leading space keeps it apart from every word. */
+export function keyOf(...parts: string[]): string {
+  return ` ${parts.join("\n")}`;
+}

@@ -1,0 +1,57 @@
+import { digest } from "./digest.ts";
+import { documentAt } from "./documents.ts";
+import { type Fetcher, fetchWhole, loader, unavailable } from "./files.ts";
+import { POINTER, type StoredLanguage, VERSION } from "./format.ts";
+import { openLanguage } from "./language.ts";
+import type { Snapshot, Store } from "./store.ts";
+
+export type { Fetcher };
+
+/** Every version of the pointer starts so. The hash covers the rest. */
+const OPENING = /^{"version":(\d+),"check":"(\w+)",/;
+
+/** Reads the data files below `dataURL`, which is absolute and ends in a slash. It fetches nothing until asked. */
+export function openStore(dataURL: string, fetcher: Fetcher): Store {
+  const load = loader(dataURL, fetcher);
+  let known: [pointer: string, Snapshot] | undefined;
+
+  function isWhole(text: string): boolean {
+    const opening = OPENING.exec(text);
+    return text === known?.[0] || (!!opening && opening[2] === digest(text.slice(opening[0].length)));
+  }
+
+  function open(pointer: string): Snapshot {
+    const { version, languages } = JSON.parse(pointer) as { version: number; languages: StoredLanguage[] };
+    if (version !== VERSION) throw unavailable(dataURL + POINTER, `has format ${version}, not ${VERSION}`);
+    return {
+      languages: languages.map((language) => openLanguage(load, language)),
+      async document(url) {
+        const likelihood = ({ home }: StoredLanguage) => (url.startsWith(home) ? home.length : -1);
+        for (const { documents } of [...languages].sort((a, b) => likelihood(b) - likelihood(a))) {
+          const document = await documentAt(load, documents, url);
+          if (document) return document;
+        }
+      },
+    };
+  }
+
+  /** Asked at every call, so that no answer comes from a build that is gone. Unchanged, it costs a 304. */
+  async function current(): Promise<Snapshot> {
+    const pointer = await fetchWhole(fetcher, dataURL + POINTER, isWhole, "no-cache");
+    if (pointer !== known?.[0]) known = [pointer, open(pointer)];
+    return known[1];
+  }
+
+  return {
+    async read(query) {
+      const snapshot = await current();
+      try {
+        return await query(snapshot);
+      } catch (error) {
+        const newer = (error as { code?: string }).code === "data_unavailable" ? await current() : snapshot;
+        if (newer === snapshot) throw error;
+        return query(newer);
+      }
+    },
+  };
+}

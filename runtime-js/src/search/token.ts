@@ -19,7 +19,7 @@ const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø
 export function normalize(text: string): string {
   return text
     .replace(/[™\u05be]/g, " ")
-    .replace(/[\u0591-\u05c7\u064b-\u065f\u0670\ufe00-\ufe0f\xad\u0640\u200c]|\u200d/g, "")
+    .replace(/[\u0591-\u05c7\u064b-\u065f\xad\u0640\u200c]|\u200d|\u0670|[\ufe00-\ufe0f]/g, "")
     .normalize("NFKC");
 }
 

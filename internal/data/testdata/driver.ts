@@ -1,0 +1,35 @@
+/** Lets Go tests put questions to the real store, in goja and in Node. */
+import { type Fetcher, openStore } from "../../../runtime-js/src/data/open.ts";
+import type { LanguageData, Snapshot } from "../../../runtime-js/src/data/store.ts";
+
+interface Question {
+  ask: "search" | "recent" | "terms" | "term" | "members" | "document";
+  text: string;
+  language: number;
+  section: string;
+  tag: string;
+  offset: number;
+  limit: number;
+}
+
+async function answer(snapshot: Snapshot, question: Question): Promise<unknown> {
+  const { ask, text, section, tag, offset, limit } = question;
+  const language = snapshot.languages[question.language] as LanguageData;
+  const range = { offset, limit: limit || 10 };
+  const term = tag ? await language.term("tags", tag) : undefined;
+  if (ask === "document") return { items: [await snapshot.document(text)].filter(Boolean) };
+  if (ask === "recent") return language.recent(section || undefined, range);
+  if (ask === "terms") return language.terms("tags", range);
+  if (ask === "term") return { items: term ? [term] : [] };
+  if (ask === "members") return term && language.members("tags", term, range);
+  return language.search(text, { section, term: term && { taxonomy: "tags", term } }, range);
+}
+
+export function open(dataURL: string, fetcher: Fetcher): (question: string) => Promise<string> {
+  const store = openStore(dataURL, fetcher);
+  return (question) =>
+    store
+      .read((snapshot) => answer(snapshot, JSON.parse(question)))
+      .catch((error) => ({ code: error.code ?? "thrown", message: error.stack ?? error.message }))
+      .then(JSON.stringify);
+}

@@ -7,6 +7,9 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// Attr returns the value of an element's attribute, or "".
+func Attr(n *html.Node, key string) string { return attr(n, key) }
+
 func attr(n *html.Node, key string) string {
 	value, _ := lookupAttr(n, key)
 	return value

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hugo-webmcp/hugo-webmcp/generate"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+)
+
+func init() { commands = append(commands, buildCommand) }
+
+func buildCommand(a *app) *cobra.Command {
+	var (
+		options generate.Options
+		baseURL string
+		tokens  []string
+	)
+	cmd := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Add WebMCP tools to a built site",
+		Long: "Reads the built site in DIR (default: Hugo's publishDir), writes the tools and their data to DIR/webmcp,\n" +
+			"and adds one script tag and your trial tokens to each page. Run it after every hugo.",
+		Example: `  hugo && hugo-webmcp build --token "$WEBMCP_TOKEN"`,
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.Config, err = a.loadConfig(cmd); err != nil {
+				return err
+			}
+			if _, err := config.ParseBaseURL(baseURL); err != nil {
+				return badUsage.At("", "--base-url: %v", err)
+			}
+			options.Dir, options.Config.BaseURL = strings.Join(args, ""), cmp.Or(baseURL, options.Config.BaseURL)
+			if strings.TrimSpace(strings.Join(tokens, "")) != "" {
+				options.Config.Tokens = tokens
+			}
+			bar := newProgressBar()
+			options.Progress = bar.show
+			result, findings, err := generate.Build(cmd.Context(), options)
+			bar.clear()
+			if err != nil {
+				return err
+			}
+			return a.report(findings, result, func(w io.Writer) { writeBuild(w, result) })
+		},
+	}
+	cmd.Flags().StringVar(&baseURL, "base-url", "", "the site's public `URL` (default: Hugo's, else what the pages say)")
+	cmd.Flags().StringArrayVar(&tokens, "token", nil, "an origin-trial `TOKEN`; repeat it for each browser")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "report what would change, and write nothing")
+	return cmd
+}
+
+func writeBuild(w io.Writer, result generate.Result) {
+	row := func(label, format string, args ...any) {
+		fmt.Fprintf(w, "%-10s %s\n", label, diag.Plain(fmt.Sprintf(format, args...)))
+	}
+	for _, site := range result.Sites {
+		row("Site", "%s in %s", site.BaseURL, filepath.Join(result.Dir, site.Folder))
+		row("Evidence", "%s", strings.Join(site.Evidence, ", "))
+		for _, language := range site.Languages {
+			counts := diag.Plural(language.Entries, "entry")
+			if len(language.Sections) > 0 {
+				counts += " in " + diag.Some(language.Sections, 5)
+			}
+			for _, taxonomy := range slices.Sorted(maps.Keys(language.Terms)) {
+				counts += fmt.Sprintf("; %s: %d", taxonomy, language.Terms[taxonomy])
+			}
+			row("Language", "%s: %s", cmp.Or(language.Key, "not stated"), counts)
+		}
+		row("Tools", "%s", strings.Join(site.Tools, ", "))
+		row("Pages", "%d with tools, %d with a token that Chrome accepts, %d left alone", site.Pages, site.PagesWithToken, site.Skipped)
+	}
+	writeChanges(w, result)
+}
+
+func writeChanges(w io.Writer, result generate.Result) {
+	written, removed := diag.Plural(len(result.Written), "file"), diag.Plural(len(result.Removed), "file")
+	switch {
+	case len(result.Written)+len(result.Removed) == 0:
+		fmt.Fprintln(w, "Nothing to change.")
+	case result.DryRun:
+		fmt.Fprintf(w, "Dry run: would write %s and remove %s. --format json lists them.\n", written, removed)
+	default:
+		fmt.Fprintf(w, "Wrote %s and removed %s.\n", written, removed)
+	}
+}

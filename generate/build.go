@@ -1,0 +1,171 @@
+package generate
+
+import (
+	"context"
+	"crypto/sha512"
+	"encoding/base64"
+	"errors"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"sync/atomic"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/bundle"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/data"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/policy"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/token"
+)
+
+var (
+	insecureBase = diag.Define("base-url-insecure", diag.Warning,
+		"The base URL is plain http. Browsers offer WebMCP only over https and on loopback. Tokens are judged for the https origin.",
+		"Serve the site over https, and write its base URL so.")
+	tooManyFiles = diag.Define("too-many-files", diag.Warning,
+		"The output folder holds more files than `maxFiles`. Some hosts refuse such a deploy.",
+		"Set `maxFiles` to your host's limit, or to 0 if it has none.")
+)
+
+// build is one site on its way from being read to being written.
+type build struct {
+	*folder
+	tokens *tokens
+
+	plans   []pagePlan // by index in pages
+	site    *site.Site
+	script  bundle.Output
+	headers policy.Headers
+	needs   policy.Needs
+	// origin is where tokens must be valid.
+	origin    url.URL
+	withToken atomic.Int64
+}
+
+// plan does all that can refuse the input. It writes nothing.
+func (b *build) plan(ctx context.Context) error {
+	if len(b.pages) == 0 {
+		return noOutput.At(b.options.Dir, "the folder holds no HTML page")
+	}
+	if err := b.assets.Claim(asset(data.Pointer), asset(bundle.Descriptor)); err != nil {
+		return err
+	}
+	if err := b.readSite(ctx); err != nil {
+		return err
+	}
+	var err error
+	if b.script, err = bundle.Build(b.site, b.options.Config); err != nil {
+		return err
+	}
+	b.findings.add(b.script.Findings...)
+	b.readRules()
+	return nil
+}
+
+func (b *build) readSite(ctx context.Context) error {
+	b.reportLinks()
+	reader := site.NewReader(site.Options{FS: b.dir.FS(), Config: b.options.Config})
+	b.plans = make([]pagePlan, len(b.pages))
+	if err := b.eachPage(ctx, "Reading", func(i int) { b.plans[i] = b.scan(b.pages[i], reader) }); err != nil {
+		return err
+	}
+	s, findings, err := reader.Finish()
+	if err != nil {
+		return b.withPageFaults(err)
+	}
+	b.site = s
+	b.findings.add(findings...)
+	return nil
+}
+
+// withPageFaults adds the pages that could not be read, which may be why there is no site.
+func (b *build) withPageFaults(err error) error {
+	problems := []error{err}
+	for _, finding := range b.findings.single {
+		if finding.Severity != diag.Info {
+			problems = append(problems, finding)
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// readRules gathers what pages are judged against.
+func (b *build) readRules() {
+	if b.origin = *b.site.BaseURL; token.Insecure(&b.origin) {
+		b.findings.add(insecureBase.At("", "the base URL %s is not https, and no visitor gets tools over plain http", b.site.BaseURL))
+		b.origin.Scheme = "https"
+	}
+	hash := sha512.Sum384(b.script.Files[b.script.Script])
+	b.needs = policy.Needs{
+		Script:    b.origin.ResolveReference(reference(asset(b.script.Script))),
+		Data:      b.origin.ResolveReference(reference(asset(""))),
+		Hash:      "sha384-" + base64.StdEncoding.EncodeToString(hash[:]),
+		Integrity: b.options.Config.Integrity,
+	}
+	if text, err := b.dir.Read(policy.HeadersFile, maxPage); err == nil {
+		b.headers = policy.ParseHeaders(string(text))
+		b.findings.add(b.headers.CheckAssets(b.needs.Script, addressOf(b.site, asset(data.Pointer)))...)
+	}
+}
+
+// write goes in the order that keeps the site working at every moment: assets, pages, then removal.
+func (b *build) write(ctx context.Context) error {
+	if err := b.writeAssets(ctx); err != nil {
+		return err
+	}
+	if err := b.eachPage(ctx, "Editing", b.edit); err != nil {
+		return err
+	}
+	if err := b.finish(); err != nil {
+		return err
+	}
+	if count, most := b.dir.Count(), b.options.Config.MaxFiles; most > 0 && count > most {
+		b.findings.add(tooManyFiles.At("", "%s holds %d files, and maxFiles is %d", b.options.Dir, count, most))
+	}
+	return nil
+}
+
+func (b *build) writeAssets(ctx context.Context) error {
+	b.options.Progress("Indexing", 0, 0)
+	put := func(name string, content []byte) error {
+		if ctx.Err() != nil {
+			return errInterrupted
+		}
+		return b.assets.Put(asset(name), content)
+	}
+	if err := data.Write(b.site, put); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.script.Files)) {
+		if name == bundle.Descriptor {
+			continue
+		}
+		if err := put(name, b.script.Files[name]); err != nil {
+			return err
+		}
+	}
+	// The descriptor names the script, so it follows it.
+	return put(bundle.Descriptor, b.script.Files[bundle.Descriptor])
+}
+
+func asset(name string) string { return outdir.Folder + "/" + name }
+
+func (b *build) summary() Site {
+	summary := Site{
+		Folder: b.name, BaseURL: b.site.BaseURL.String(), Evidence: b.site.Evidence,
+		Pages: len(b.site.Pages), Skipped: len(b.pages) - len(b.site.Pages),
+		Script: path.Join(b.name, asset(b.script.Script)), Tools: b.script.ToolNames,
+		PagesWithToken: int(b.withToken.Load()),
+	}
+	for _, language := range b.site.Languages {
+		terms := map[string]int{}
+		for _, taxonomy := range language.Taxonomies {
+			terms[taxonomy.Name] = len(taxonomy.Terms)
+		}
+		sections := append([]string{}, language.Sections...)
+		summary.Languages = append(summary.Languages, Language{language.Key, len(language.Entries), sections, terms})
+	}
+	return summary
+}

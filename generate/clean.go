@@ -1,0 +1,39 @@
+package generate
+
+import (
+	"context"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+)
+
+// Clean undoes Build, byte for byte. It needs no settings and no memory of the build beyond the folder itself.
+func Clean(ctx context.Context, options Options) (Result, []diag.Finding, error) {
+	options = options.withDefaults()
+	result := options.emptyResult()
+	// A base URL means nothing here, and must not make a multihost site an error.
+	settings := *options.Config
+	settings.BaseURL, options.Config = "", &settings
+	folders, err := openSites(options)
+	if err != nil {
+		return result, nil, err
+	}
+	defer closeAll(folders)
+
+	var findings []diag.Finding
+	for _, f := range folders {
+		err := f.eachPage(ctx, "Cleaning", func(i int) {
+			if err := f.restorePage(f.pages[i]); err != nil {
+				f.findings.add(pageFailed.At(f.pages[i], "%v", outdir.Cause(err)))
+			}
+		})
+		if err == nil {
+			err = f.finish()
+		}
+		if err != nil {
+			return result, nil, err
+		}
+		findings = append(findings, result.collect(f)...)
+	}
+	return result, diag.Sorted(findings), nil
+}

@@ -1,0 +1,208 @@
+package generate
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+)
+
+var (
+	noOutput = diag.Define("output-missing", diag.Error,
+		"The output folder is missing, cannot be read, or holds no built page.",
+		"Run hugo first, or name the folder that it writes: hugo-webmcp build DIR.")
+	nestedSite = diag.Define("nested-site", diag.Info,
+		"A subfolder was given its tools by a build of its own, so it is left alone.",
+		"Run the command on that subfolder to change it.")
+	oneBaseURL = diag.Define("base-url-multihost", diag.Error,
+		"One base URL was given for a site whose languages each have their own host.",
+		"Drop the base URL, or build each language's folder by itself: hugo-webmcp build public/fr --base-url URL.")
+)
+
+// folder is the output of one site.
+type folder struct {
+	// name is its place in Options.Dir.
+	name     string
+	options  Options
+	dir      *outdir.Dir
+	assets   *outdir.Assets
+	pages    []string
+	findings findings
+}
+
+func (o Options) withDefaults() Options {
+	if o.Config == nil {
+		o.Config = config.Default()
+	}
+	if o.Dir == "" && o.Config.Hugo != nil {
+		o.Dir = o.Config.Hugo.PublishDir
+	} else if o.Dir == "" {
+		o.Dir = filepath.Join(o.Config.Source, "public")
+	}
+	if o.Progress == nil {
+		o.Progress = func(string, int, int) {}
+	}
+	return o
+}
+
+// openSites opens the folder, or each language's where those are sites of their own.
+func openSites(options Options) (folders []*folder, err error) {
+	names := hostFolders(options)
+	if len(names) == 0 {
+		names = []string{"."}
+	} else if options.Config.BaseURL != "" {
+		return nil, oneBaseURL.At(options.Dir, "%s are separate sites, and cannot all be at %s", diag.Some(names, 5), options.Config.BaseURL)
+	}
+	for _, name := range names {
+		f, err := openFolder(options, name)
+		if err != nil {
+			closeAll(folders)
+			return nil, err
+		}
+		folders = append(folders, f)
+	}
+	return folders, nil
+}
+
+// hostFolders lists the languages of a multihost site. Without Hugo's config, such output is known by its shape:
+// no page and no sitemap at the top, and both in every folder.
+func hostFolders(options Options) (names []string) {
+	has := func(elements ...string) bool {
+		_, err := os.Lstat(filepath.Join(options.Dir, filepath.Join(elements...)))
+		return err == nil
+	}
+	entries, _ := os.ReadDir(options.Dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		switch hugo := options.Config.Hugo; {
+		case hugo != nil && hugo.Multihost:
+			if entry.IsDir() && !has("index.html") && languageIndex(hugo, name) >= 0 {
+				names = append(names, name)
+			}
+		case isPage(name) || name == "sitemap.xml":
+			return nil
+		case !entry.IsDir() || strings.HasPrefix(name, "."):
+		case has(name, "index.html") && has(name, "sitemap.xml"):
+			names = append(names, name)
+		default:
+			return nil
+		}
+	}
+	return names
+}
+
+func languageIndex(hugo *config.Hugo, key string) int {
+	return slices.IndexFunc(hugo.Languages, func(l config.HugoLanguage) bool { return strings.EqualFold(l.Key, key) })
+}
+
+// forHost narrows a multihost site's settings to the language whose folder this is.
+func forHost(cfg *config.Config, dir string) *config.Config {
+	if cfg.Hugo == nil || !cfg.Hugo.Multihost {
+		return cfg
+	}
+	absolute, _ := filepath.Abs(dir)
+	i := languageIndex(cfg.Hugo, filepath.Base(absolute))
+	if i < 0 {
+		return cfg
+	}
+	narrowed, hugo := *cfg, *cfg.Hugo
+	hugo.Languages = hugo.Languages[i : i+1]
+	hugo.BaseURL, hugo.Title = hugo.Languages[0].BaseURL, hugo.Languages[0].Title
+	narrowed.Hugo = &hugo
+	return &narrowed
+}
+
+func openFolder(options Options, name string) (*folder, error) {
+	options.Dir = filepath.Join(options.Dir, name)
+	options.Config = forHost(options.Config, options.Dir)
+	dir, err := outdir.Open(options.Dir, options.DryRun)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, noOutput.At(options.Dir, "there is no such folder")
+	} else if err != nil {
+		return nil, noOutput.At(options.Dir, "the folder cannot be read: %v", outdir.Cause(err))
+	}
+	f := &folder{name: name, options: options, dir: dir}
+	if f.isSource() {
+		err = noOutput.At(options.Dir, "this is a site's source, not its output").
+			WithHint("Name the built folder, usually public, and give this one as --source.")
+	} else {
+		f.assets, err = dir.Assets()
+	}
+	if err != nil {
+		dir.Close()
+		return nil, err
+	}
+	for _, file := range dir.Files {
+		if isPage(file) {
+			f.pages = append(f.pages, file)
+		}
+	}
+	for _, nested := range dir.Nested {
+		f.findings.add(nestedSite.At(nested, "this folder has tools of its own and is left alone"))
+	}
+	for name, err := range dir.Unlisted {
+		f.findings.add(pageFailed.At(name, "the folder cannot be read: %v", outdir.Cause(err)))
+	}
+	return f, nil
+}
+
+// isSource keeps a mistyped folder from having its templates edited.
+func (f *folder) isSource() bool {
+	if f.dir.Has("index.html") {
+		return false
+	}
+	configured := slices.ContainsFunc(f.dir.Files, func(file string) bool {
+		stem := strings.TrimSuffix(file, path.Ext(file))
+		return !isPage(file) && (stem == "hugo" || stem == "config" || strings.HasPrefix(file, "config/_default/"))
+	})
+	return configured && slices.ContainsFunc(f.dir.Files, func(file string) bool {
+		top, _, _ := strings.Cut(file, "/")
+		return top == "content" || top == "layouts" || top == "themes" || top == "public"
+	})
+}
+
+func isPage(file string) bool {
+	extension := path.Ext(file)
+	return strings.EqualFold(extension, ".html") || strings.EqualFold(extension, ".htm")
+}
+
+func closeAll(folders []*folder) {
+	for _, f := range folders {
+		f.assets.Close()
+		f.dir.Close()
+	}
+}
+
+// eachPage calls work with every index of pages, on all cores.
+func (f *folder) eachPage(ctx context.Context, step string, work func(i int)) error {
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(f.pages) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				work(i)
+				f.options.Progress(step, int(done.Add(1)), len(f.pages))
+			}
+		})
+	}
+	workers.Wait()
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	return nil
+}
+
+var errInterrupted = diag.Define("interrupted", diag.Error,
+	"A build or a clean was stopped. Each page is either as it was or fully edited.",
+	"Run the command again to complete it.").At("", "stopped before the end; every page is whole")

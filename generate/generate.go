@@ -1,0 +1,116 @@
+// Package generate is the build step: it gives a built site its WebMCP tools, and takes them away again.
+package generate
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+)
+
+// Options say which folder to work on, and how.
+type Options struct {
+	// Dir is the built site. The default is Hugo's publishDir, else public in the source folder.
+	Dir string
+	// Config holds the owner's settings. Nil stands for none.
+	Config *config.Config
+	// DryRun reports what would change and writes nothing.
+	DryRun bool
+	// Progress, if set, is told of each page that a step finishes. It is called from many goroutines.
+	Progress func(step string, done, total int)
+}
+
+// Result says what was decided and done.
+type Result struct {
+	Dir    string `json:"dir"`
+	DryRun bool   `json:"dryRun"`
+	// Sites has one element, or one for each language that has a host of its own. Clean leaves it empty.
+	Sites []Site `json:"sites,omitempty"`
+	// Written and Removed are the files that changed, as slash-separated paths in Dir.
+	Written []string `json:"written"`
+	Removed []string `json:"removed"`
+}
+
+// Site is one site as it was read, and what it was given.
+type Site struct {
+	// Folder is its place in Result.Dir: "." or a language's folder.
+	Folder    string     `json:"folder"`
+	BaseURL   string     `json:"baseURL"`
+	Evidence  []string   `json:"evidence"`
+	Languages []Language `json:"languages"`
+	// Pages have tools. Skipped counts the other HTML files: aliases, excluded pages and those of other sites.
+	Pages   int      `json:"pages"`
+	Skipped int      `json:"skipped"`
+	Script  string   `json:"script"`
+	Tools   []string `json:"tools"`
+	// PagesWithToken counts the pages on which Chrome accepts a trial token.
+	PagesWithToken int `json:"pagesWithToken"`
+}
+
+// Language counts what the tools of one language answer from.
+type Language struct {
+	Key      string   `json:"key"`
+	Entries  int      `json:"entries"`
+	Sections []string `json:"sections"`
+	// Terms counts the terms of each taxonomy.
+	Terms map[string]int `json:"terms"`
+}
+
+// Build reads the site, writes the tools and their data, and edits the pages. It can be run again at any time,
+// also after it was killed. An error means that it could not run; a page that fails is a finding.
+func Build(ctx context.Context, options Options) (Result, []diag.Finding, error) {
+	options = options.withDefaults()
+	result := options.emptyResult()
+	tokens, findings, err := suppliedTokens(options.Config)
+	if err != nil {
+		return result, nil, err
+	}
+	folders, err := openSites(options)
+	if err != nil {
+		return result, nil, err
+	}
+	defer closeAll(folders)
+
+	// Every site is planned before any is written, so that bad input leaves the folder as it was.
+	var builds []*build
+	for _, f := range folders {
+		b := &build{folder: f, tokens: tokens}
+		if err := b.plan(ctx); err != nil {
+			return result, nil, err
+		}
+		builds = append(builds, b)
+	}
+	for _, b := range builds {
+		if err := b.write(ctx); err != nil {
+			return result, nil, err
+		}
+		result.Sites = append(result.Sites, b.summary())
+		findings = append(findings, result.collect(b.folder)...)
+	}
+	return result, diag.Sorted(findings), nil
+}
+
+func (o Options) emptyResult() Result {
+	return Result{Dir: o.Dir, DryRun: o.DryRun, Written: []string{}, Removed: []string{}}
+}
+
+// collect adds a folder's changes, and returns its findings with their files named from Dir.
+func (r *Result) collect(f *folder) []diag.Finding {
+	written, removed := f.dir.Changes()
+	for _, name := range written {
+		r.Written = append(r.Written, path.Join(f.name, name))
+	}
+	for _, name := range removed {
+		r.Removed = append(r.Removed, path.Join(f.name, name))
+	}
+	findings := f.findings.all()
+	for i, finding := range findings {
+		if file, _, _ := strings.Cut(finding.Location, ":"); f.dir.Has(file) || strings.HasPrefix(file, outdir.Folder+"/") {
+			findings[i].Location = path.Join(f.name, finding.Location)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,77 @@
+package generate
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/htmledit"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+)
+
+const (
+	// maxPage bounds memory: a page's tree can take twenty times its bytes, on each core.
+	maxPage = 16 << 20
+	// maxEdits is room for our own insertions, so that a page that was edited can always be cleaned.
+	maxEdits = 1 << 20
+)
+
+var (
+	pageFailed = diag.Define("page-failed", diag.Error,
+		"A page or folder could not be read or written. It is as it was, and the other pages were handled.",
+		"Mend its permissions, or whatever else the message names, and run the command again.")
+	pageTooLarge = diag.Define("page-too-large", diag.Warning,
+		"A page is over 16 MiB. It gets no tools and cannot be searched or read.",
+		"Split the page, or list it under `exclude`.")
+	pageSkipped = diag.Define("page-skipped", diag.Warning,
+		"A page cannot be edited safely: it is a link, lies behind one, or is in UTF-16. It gets no tools.",
+		"Put a plain UTF-8 file in its place, or list it under `exclude`.")
+	siblingStale = diag.Define("sibling-stale", diag.Warning,
+		"An edited page has a `.zst` copy, which is not recompressed. A server that prefers it sends the page without the edit.",
+		"Compress the site after this command.")
+)
+
+// readPage returns a page as it is on disk, and as it is without our edits.
+func (f *folder) readPage(file string) (present, original []byte, err error) {
+	if present, err = f.dir.Read(file, maxPage+maxEdits); err != nil {
+		return nil, nil, err
+	}
+	return present, htmledit.Strip(present), nil
+}
+
+// writePage makes a page and its compressed siblings hold wanted, and touches none that does already.
+// The siblings go first: if the run is killed in between, the page still differs and the next run comes back.
+func (f *folder) writePage(file string, present, wanted []byte, hasTools bool) error {
+	changed := !bytes.Equal(present, wanted)
+	err := f.dir.Recompress(file, wanted, func(held []byte) bool {
+		return hasTools || changed || len(htmledit.Strip(held)) < len(held)
+	})
+	if err != nil || !changed {
+		return err
+	}
+	if f.dir.Has(file + ".zst") {
+		f.findings.addRepeated(siblingStale.At(file+".zst", "this copy of the page is now out of date"))
+	}
+	return f.dir.Write(file, wanted)
+}
+
+// restorePage takes our edits out of a page. One that is too large to read has none.
+func (f *folder) restorePage(file string) error {
+	present, original, err := f.readPage(file)
+	if errors.Is(err, outdir.ErrTooLarge) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.writePage(file, present, original, false)
+}
+
+// finish removes our stale files, unless a page that failed may still need them.
+func (f *folder) finish() error {
+	for _, finding := range f.findings.single {
+		if finding.ID == pageFailed.ID {
+			return nil
+		}
+	}
+	return f.assets.Prune()
+}

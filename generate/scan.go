@@ -1,0 +1,124 @@
+package generate
+
+import (
+	"bytes"
+	"errors"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unique"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/htmledit"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
+)
+
+var pageUnparsed = diag.Define("page-unparsed", diag.Warning,
+	"A page's markup cannot be parsed, as when over 512 elements are left open. It gets tools, but cannot be searched or read.",
+	"Close the open tags in that page.")
+
+// pagePlan is all that is kept of a page between reading and editing it.
+type pagePlan struct {
+	// read is false for a page that must not be touched.
+	read bool
+	// edited is set when the file holds edits of an earlier build.
+	edited bool
+	// sum guards the offsets against a page that changes in between.
+	sum  uint32
+	head htmledit.Head
+	// insertions are those that are known without the rest of the site.
+	insertions []htmledit.Insertion
+	// baseHref is that of the head's base element.
+	baseHref string
+	policies []string
+	tokens   []themeToken
+	// problem is why the page could not be parsed.
+	problem error
+}
+
+// themeToken is a trial token that the page came with.
+type themeToken struct {
+	text   string
+	inHead bool
+}
+
+// scan reads and parses one page, hands it to the reader, and notes where its edits go.
+func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
+	present, original, err := b.readPage(file)
+	switch {
+	case errors.Is(err, outdir.ErrTooLarge) || len(original) > maxPage:
+		b.skip(pageTooLarge.At(file, "the page is over the limit of %d MiB, and is left alone", maxPage>>20))
+		return plan
+	case err != nil:
+		b.findings.add(pageFailed.At(file, "the page cannot be read: %v", outdir.Cause(err)))
+		return plan
+	case bytes.HasPrefix(original, []byte("\xff\xfe")) || bytes.HasPrefix(original, []byte("\xfe\xff")):
+		b.skip(pageSkipped.At(file, "the page is in UTF-16, and is left alone"))
+		return plan
+	}
+	plan = pagePlan{read: true, edited: len(original) < len(present), sum: crc32.ChecksumIEEE(original), head: htmledit.FindHead(original)}
+	plan.insertions = htmledit.KeepCharset(original, plan.head)
+
+	doc, err := page.Parse(original)
+	if err == nil {
+		reader.Add(file, doc)
+	} else {
+		reader.AddUnreadable(file)
+		plan.problem = err
+		if doc, err = page.Parse(original[:plan.head.End]); err != nil {
+			return plan
+		}
+	}
+	plan.readTags(doc, false)
+	return plan
+}
+
+// skip reports a page that is left alone, unless the owner has excluded it.
+func (b *build) skip(finding diag.Finding) {
+	if !b.options.Config.Excludes(strings.TrimSuffix(finding.Location, "/index.html")) {
+		b.findings.add(finding)
+	}
+}
+
+// reportLinks names the symbolic links that keep pages from being edited. Where one leads to another
+// place in the folder, the page is edited there.
+func (b *build) reportLinks() {
+	for _, name := range b.dir.Irregular {
+		inside, err := fs.Stat(b.dir.FS(), name)
+		if err == nil && (inside.IsDir() || inside.Mode().IsRegular()) {
+			continue
+		}
+		if outside, err := os.Stat(filepath.Join(b.options.Dir, name)); isPage(name) || err == nil && outside.IsDir() {
+			b.skip(pageSkipped.At(name, "this is a special file or a link that leaves the output folder, and is not followed"))
+		}
+	}
+}
+
+// readTags notes the tags that bear on ours. Themes repeat them on every page, so equal values share their memory.
+func (p *pagePlan) readTags(parent *html.Node, inHead bool) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		switch n.DataAtom {
+		case atom.Template:
+		case atom.Base:
+			if inHead && p.baseHref == "" {
+				p.baseHref = unique.Make(strings.TrimSpace(page.Attr(n, "href"))).Value()
+			}
+		case atom.Meta:
+			kind, content := page.Attr(n, "http-equiv"), page.Attr(n, "content")
+			if strings.EqualFold(kind, "origin-trial") && strings.TrimSpace(content) != "" {
+				p.tokens = append(p.tokens, themeToken{unique.Make(content).Value(), inHead})
+			} else if strings.EqualFold(kind, "content-security-policy") && inHead {
+				p.policies = append(p.policies, unique.Make(content).Value())
+			}
+		default:
+			p.readTags(n, inHead || n.DataAtom == atom.Head)
+		}
+	}
+}

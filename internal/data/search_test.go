@@ -1,6 +1,7 @@
 package data
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -112,4 +113,52 @@ func TestSnippetAndAnchor(t *testing.T) {
 			t.Errorf("%q: got %q under %q, want %q", query, hit.Snippet, hit.Anchor, want)
 		}
 	}
+}
+
+// Each page has one form of a word, and each query another, which the site therefore does not have.
+func TestStemming(t *testing.T) {
+	for tag, pairs := range map[string]string{
+		"en-US": "running:runs studies:study connection:connected care:caring car:cars",
+		"de":    "Häuser:Haus Katze:Katzen freundlich:freundlichen",
+		"fr":    "chevaux:cheval continuation:continuer nationales:national journal:journaux",
+		"es":    "corriendo:correr canción:canciones",
+		"pt-BR": "meninas:menino trabalhando:trabalhar",
+		"it":    "abbandonato:abbandonare gatti:gatto",
+		"nl":    "manen:maan boek:boeken",
+		"sv":    "flickorna:flickor klok:klokheten",
+		"nb":    "bilene:bilen",
+		"da":    "hundene:hunden",
+		"fi":    "talossa:talosta",
+		"hu":    "házban:házak",
+		"ro":    "copiilor:copiii",
+		"ru":    "книгами:книга красивый:красивая",
+		"tr":    "kitaplar:kitaplardan",
+		"ar":    "كتاب:الكتاب",
+		"ga":    "bád:mbád",
+		"ta":    "மரங்கள்:மரங்களில்",
+		"zh":    "containers:containing",
+	} {
+		var pages []string
+		hits := map[string]string{}
+		for i, pair := range strings.Fields(pairs) {
+			text, query, _ := strings.Cut(pair, ":")
+			pages = append(pages, "x", text)
+			// The full stop rules out reading it as an unfinished word.
+			hits[query+"."] = strconv.Itoa(i)
+		}
+		l := posts(tag, pages...)
+		expectHits(t, l, hits)
+		tab := openTab(t, written(t, l))
+		for query := range hits {
+			if guesses := tab.search(query).Guesses; len(guesses) > 0 {
+				t.Errorf("%s: %q was taken for a typo: %v", tag, query, guesses)
+			}
+		}
+	}
+}
+
+func TestStopWords(t *testing.T) {
+	expectHits(t, posts("en", "x", "What is the point of it?", "y", "Vitamin D", "z", "Vitamin"), map[string]string{
+		"what is the vitamin?": "2 1", "what is it": "0", "vitamin D": "1 2", "Is IT a vitamin?": "0 2 1",
+	})
 }

@@ -129,7 +129,7 @@ func (ix *Index) learn(text string, k kind) chunk {
 	for _, t := range tokens {
 		form, stem := t.text, t.text
 		if k == word {
-			form, stem = unaccent(t.text), ix.language.stem(t.text)
+			form, stem = Unaccent(t.text), ix.language.Stem(t.text)
 		}
 		if form == "" {
 			continue
@@ -171,14 +171,11 @@ func (ix *Index) touch(i int32) *tally {
 // titleKey is the same for a title and for a query of the same words. It sorts beside the longest of them, so it is
 // mostly in a shard that the query fetches anyway.
 func titleKey(title string) string {
-	var words []string
+	words := Words(title)
 	longest, most := "", 0
-	for _, t := range tokenize(title) {
-		if t.kind == word || t.kind == single {
-			words = append(words, t.text)
-			if n := len(utf16.Encode([]rune(t.text))); n > most {
-				longest, most = t.text, n
-			}
+	for _, w := range words {
+		if n := len(utf16.Encode([]rune(w))); n > most {
+			longest, most = w, n
 		}
 	}
 	return longest + " " + digest.Of([]byte(strings.Join(words, " "))).String()[:6]

@@ -2,6 +2,7 @@ package search
 
 import (
 	"embed"
+	"slices"
 	"strings"
 
 	"github.com/blevesearch/snowballstem"
@@ -61,7 +62,8 @@ func LanguageOf(tag string) Language {
 		// These have nothing to stem, and the Latin words among them are mostly English.
 		stemmed = "en"
 	}
-	return Language{StopWords: wordList(code + ".stop"), Endings: wordList(stemmed + ".endings"), stemmer: stemmers[stemmed]}
+	stopWords := slices.Compact(slices.Sorted(slices.Values(Words(strings.Join(wordList(code+".stop"), " ")))))
+	return Language{StopWords: stopWords, Endings: wordList(stemmed + ".endings"), stemmer: stemmers[stemmed]}
 }
 
 // wordList is empty for a language that has no such file.
@@ -70,14 +72,14 @@ func wordList(name string) []string {
 	return strings.Fields(string(text))
 }
 
-// stem takes a lower-case word with its accents, and gives the stem without.
-func (l Language) stem(lower string) string {
+// Stem takes a lower-case word with its accents, and gives the stem without.
+func (l Language) Stem(lower string) string {
 	if l.stemmer != nil && !strings.ContainsAny(lower, "0123456789.+#") {
 		env := snowballstem.NewEnv(lower)
 		l.stemmer(env)
-		if stem := unaccent(env.Current()); stem != "" {
+		if stem := Unaccent(env.Current()); stem != "" {
 			return stem
 		}
 	}
-	return unaccent(lower)
+	return Unaccent(lower)
 }

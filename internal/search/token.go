@@ -74,8 +74,8 @@ func normalize(text string) string {
 
 var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ł", "l", "ı", "i", "ς", "σ")
 
-// unaccent gives the form in which a token is stored and asked for.
-func unaccent(lower string) string {
+// Unaccent gives the form in which a token is stored and asked for.
+func Unaccent(lower string) string {
 	if utf8.RuneCountInString(lower) == len(lower) {
 		return lower
 	}
@@ -227,12 +227,23 @@ func tokenize(text string) []token {
 			return
 		}
 		for _, t := range split(chunk) {
-			if t.text = unaccent(t.text); t.text != "" {
+			if t.text = Unaccent(t.text); t.text != "" {
 				tokens = append(tokens, t)
 			}
 		}
 	})
 	return tokens
+}
+
+// Words gives a text's words in order, each once: no joined form, part or pair.
+func Words(text string) []string {
+	var words []string
+	for _, t := range tokenize(text) {
+		if t.kind == word || t.kind == single {
+			words = append(words, t.text)
+		}
+	}
+	return words
 }
 
 // Mendable reports whether a query's typo may be mended into this word: one of four letters or more, and only letters.

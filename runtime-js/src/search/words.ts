@@ -113,8 +113,9 @@ export function dictionary(load: Load, index: SearchIndex) {
   const postingsOf = async (rows: WordRow[]) => (await Promise.all(rows.map((row) => load(row[2])))).flat();
 
   async function match(query: string, tokens: Token[]): Promise<(Match & { postings: string[] })[]> {
-    // In capitals, IT and WHO are names.
-    const telling = ([text]: Token) => !stop.includes(text) || (text.length > 1 && query.includes(text.toUpperCase()));
+    // In capitals, IT and WHO are names, and so is the D of "vitamin D".
+    const names = query.replace(/^\w\b|\bI\b/g, "").split(/\W/);
+    const telling = ([text]: Token) => !stop.includes(text) || names.includes(text.toUpperCase());
     const onlyStopWords = !tokens.some((token) => token[1] !== "~" && telling(token));
     const last = /[\s.?!"]$/.test(query) ? undefined : tokens.filter(([, kind]) => kind !== "~" && kind !== "+").pop();
     const pairs = tokens.map(([text, kind]) => (kind === ":" ? byForm(text) : []));

@@ -80,8 +80,9 @@ func (l *layout) weigh(n *html.Node, inProse, inBody bool) weight {
 		case atom.A:
 			// Link text is no sign of prose: menus are made of it.
 		case atom.Pre, atom.Blockquote, atom.Table, atom.Dl, atom.Figure, atom.H2, atom.H3, atom.H4:
+			// A heading with no id is the theme's, as over a box of links.
 			if !l.leftOut[c] && !unseen(c) {
-				w = l.weigh(c, true, inBody)
+				w = l.weigh(c, inProse || !isHeading(c) || attr(c, "id") != "", inBody)
 			}
 		default:
 			if !l.leftOut[c] && !unseen(c) {
@@ -111,6 +112,7 @@ func (l *layout) weighBlock(n *html.Node, inProse, inBody bool) weight {
 	landmark := isLandmark(n) && !partOfText(n)
 	// Among paragraphs, a class such as "menu" or "related" is the author's; only a table of contents is not.
 	furniture := name == namedFurniture && n.DataAtom != atom.Article && !isMain && (!inBody && !inProse || w.mass < strayText)
+	furniture = furniture || w.mass == 0 && len(n.Attr) > 0 && isTagList(n)
 	if l.trustNames && (landmark || furniture) && !w.holdsMatter {
 		l.leftOut[n] = true
 		l.bodies = l.bodies[:bodiesBefore]

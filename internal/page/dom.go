@@ -123,6 +123,10 @@ func unseen(n *html.Node) bool {
 			hidden = a.Val != "until-found"
 		case "aria-hidden":
 			hidden = a.Val == "true"
+		case "class":
+			if strings.Contains(a.Val, "sr-only") || strings.Contains(a.Val, "visually-hidden") {
+				return true
+			}
 		case "style":
 			hidden = strings.Contains(a.Val, "display:none") || strings.Contains(a.Val, "display: none")
 		}

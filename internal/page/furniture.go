@@ -85,6 +85,15 @@ func classNaming(name string) naming {
 	return unnamed
 }
 
+// isTagList reports whether a list of nothing but links leads to terms.
+func isTagList(n *html.Node) bool {
+	if n.DataAtom != atom.Ul {
+		return false
+	}
+	link := findTag(n, atom.A)
+	return link != nil && (hasWord(attr(link, "rel"), "tag") || strings.Contains(attr(link, "href"), "/tags/"))
+}
+
 // isLandmark reports whether markup alone says that an element is navigation or lies beside the page's matter.
 func isLandmark(n *html.Node) bool {
 	switch n.DataAtom {

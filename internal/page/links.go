@@ -18,6 +18,8 @@ type Link struct {
 	Aside bool
 	// InSentence marks a link with running text around it.
 	InSentence bool
+	// IsTitle marks the link of a teaser's heading.
+	IsTitle bool
 }
 
 // A link's slot is the tags of all its ancestors, and the first class of the nearest few.
@@ -54,14 +56,23 @@ func inSentence(link *html.Node) bool {
 	for block.DataAtom == atom.Em || block.DataAtom == atom.Strong {
 		block = block.Parent
 	}
-	words := 0
-	for c := block.FirstChild; c != nil; c = c.NextSibling {
+	// Markdown's paragraphs and links have no class.
+	isMarkdown := block.DataAtom == atom.P && len(block.Attr) == 0 && attr(link, "class") == ""
+	return hasOwnText(block, sentenceText) || isMarkdown && hasOwnText(block, sentenceText/2)
+}
+
+// hasOwnText reports whether more than length bytes of text stand straight in n. It looks at a few children only,
+// as it is asked for each of what may be thousands of links in one element.
+func hasOwnText(n *html.Node, length int) bool {
+	for c, seen := n.FirstChild, 0; c != nil && seen < 40 && length >= 0; c, seen = c.NextSibling, seen+1 {
+		if c.DataAtom == atom.Br {
+			break
+		}
 		if c.Type == html.TextNode {
-			words += len(strings.TrimSpace(c.Data))
+			length -= len(strings.TrimSpace(c.Data))
 		}
 	}
-	// Markdown's paragraphs and links have no class.
-	return words > sentenceText || block.DataAtom == atom.P && words > 0 && len(block.Attr) == 0 && attr(link, "class") == ""
+	return length < 0
 }
 
 // titleOf returns the heading that a link stands for, if it is the link of a teaser.
@@ -74,39 +85,48 @@ func titleOf(link *html.Node, text string) *html.Node {
 			return n
 		}
 	}
-	if link.FirstChild == nil && link.Parent.DataAtom == atom.Article {
-		return find(link.Parent, isHeading)
+	if link.FirstChild != nil {
+		return nil
+	}
+	// An empty link is laid over its whole teaser.
+	if title := find(link.Parent, isHeading); title != nil && (link.Parent.DataAtom == atom.Article || headingLevel(title) > 1) {
+		return title
 	}
 	return nil
 }
 
 // cardOf returns the teaser that a link and its title belong to.
 func cardOf(link, title *html.Node) *html.Node {
-	outer := title
-	if link.FirstChild == nil || find(link, isHeading) != nil {
-		outer = link
+	card := title
+	if !within(link, title) {
+		card = link
 	}
-	for n, level := outer.Parent, 0; n != nil && level < 5; n, level = n.Parent, level+1 {
-		// An article with a title of its own is the page's, and only ends in teasers.
-		if (n.DataAtom == atom.Article || n.DataAtom == atom.Li) && find(n, isHeading) == title {
+	isOtherTitle := func(n *html.Node) bool { return n != title && n.DataAtom == title.DataAtom && attr(n, "id") == "" }
+	// An element with a heading or text before the title is the page's own, and only ends in teasers.
+	opensWithTitle := func(n *html.Node) bool {
+		return n != nil && n.DataAtom != atom.Body && n.DataAtom != atom.Main && find(n, isHeading) == title &&
+			!hasTextBefore(title, n) && find(n, isOtherTitle) == nil
+	}
+	for n, level := card.Parent, 0; level < 5 && opensWithTitle(n); n, level = n.Parent, level+1 {
+		if n.DataAtom == atom.Article || n.DataAtom == atom.Li {
 			return n
 		}
 	}
-	card := outer
-	for level := 0; level < 2 && card.Parent.DataAtom != atom.Body && card.Parent.DataAtom != atom.Main; level++ {
-		if find(card.Parent, isHeading) != title || nextHeadingWithin(card) {
-			break
-		}
+	for level := 0; level < 3 && opensWithTitle(card.Parent); level++ {
 		card = card.Parent
 	}
 	return card
 }
 
-// nextHeadingWithin reports whether a heading follows n within its parent.
-func nextHeadingWithin(n *html.Node) bool {
-	for c := n.NextSibling; c != nil; c = c.NextSibling {
-		if isHeading(c) || find(c, isHeading) != nil {
-			return true
+// hasTextBefore reports whether more than a date and a label precede n within ancestor.
+func hasTextBefore(n, ancestor *html.Node) bool {
+	length := 0
+	for ; n != ancestor; n = n.Parent {
+		for c := n.PrevSibling; c != nil; c = c.PrevSibling {
+			length += len(shownText(c))
+			if length > 2*sentenceText || c.DataAtom == atom.P && len(c.Attr) == 0 && length > sentenceText/2 || hasOwnProse(c) && length > sentenceText/2 {
+				return true
+			}
 		}
 	}
 	return false

@@ -24,7 +24,8 @@ type renderer struct {
 	leftOut  map[*html.Node]bool
 	headings []Heading
 	// opening is the first paragraph, as plain text.
-	opening string
+	opening     string
+	hasSentence bool
 }
 
 func (r *renderer) children(n *html.Node) {
@@ -45,6 +46,7 @@ func (r *renderer) element(n *html.Node) {
 		if r.opening == "" {
 			r.opening = shownText(n)
 		}
+		r.hasSentence = r.hasSentence || hasOwnText(n, sentenceText)
 		r.block(n)
 	case atom.Div, atom.Section, atom.Article, atom.Main, atom.Aside, atom.Header, atom.Footer, atom.Figure, atom.Nav,
 		atom.Figcaption, atom.Details, atom.Summary, atom.Dl, atom.Dt, atom.Dd, atom.Address, atom.Form, atom.Fieldset,

@@ -28,6 +28,8 @@ type Facts struct {
 	Content  string // Markdown
 	Headings []Heading
 	Opening  string
+	// HasSentence is set when a paragraph of Content is more than a label or a list's row.
+	HasSentence bool
 	// Prose is the length of the content's running text.
 	Prose int
 	// Cards counts the teasers of other pages, which are left out of Content.
@@ -166,10 +168,12 @@ func (s *scan) addLink(n *html.Node, at place) {
 	}
 	link := Link{Href: href, Text: shownText(n), Slot: slotOf(n), Aside: at.aside}
 	if !at.aside {
-		link.InSentence = inSentence(n)
+		if link.InSentence = inSentence(n); link.InSentence {
+			link.Slot++ // a row of a list may have the same markup
+		}
 		// Markdown's headings have an id; a teaser's has none.
 		if title := titleOf(n, link.Text); title != nil && attr(title, "id") == "" && !s.isSelf(href) {
-			link.Text = shownText(title)
+			link.Text, link.IsTitle = shownText(title), true
 			s.cards[cardOf(n, title)] = true
 		}
 	}
@@ -199,7 +203,7 @@ func (s *scan) readContent(doc *html.Node, selectors Selectors) {
 	for _, root := range roots {
 		r.block(root)
 	}
-	s.Content, s.Headings, s.Opening = string(r.out), r.headings, r.opening
+	s.Content, s.Headings, s.Opening, s.HasSentence = string(r.out), r.headings, r.opening, r.hasSentence
 	if s.ChosenContent {
 		s.Prose = len(s.Content)
 	}
@@ -257,7 +261,8 @@ func (s *scan) readDate() {
 candidates:
 	for _, n := range s.dates {
 		for outer := n; outer != nil; outer = outer.Parent {
-			if s.cards[outer] && !s.OnlyCards {
+			// A link post's own title looks like the one teaser of its page.
+			if s.cards[outer] && (!s.OnlyCards || s.Cards > 1) {
 				continue candidates
 			}
 		}

@@ -62,6 +62,7 @@ func (times newestFirst) sort(entries []*Entry) {
 }
 
 func assembleTaxonomy(g *group, order newestFirst) *Taxonomy {
+	slices.SortStableFunc(g.terms, func(a, b *term) int { return len(b.members) - len(a.members) })
 	terms := make([]*Term, len(g.terms))
 	// A key goes to the term with the best claim: Hugo's identity, then a known spelling, then a title.
 	owners := map[string]*Term{}

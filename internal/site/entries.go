@@ -145,8 +145,12 @@ const summaryLength = 200
 
 func summaryOf(p *record) string {
 	description := p.Description
-	if l := p.language; l.commonText[description] || description == l.Description && p.kind != KindHome {
+	if l := p.language; 2*l.descriptions[description] > max(len(l.pages), 4) || description == l.Description && p.kind != KindHome {
 		description = ""
+	}
+	// Hugo's automatic summary runs a leading heading into the text.
+	if len(p.Headings) > 0 && p.Headings[0].Offset == 0 && p.Opening != "" && strings.HasPrefix(description, p.Headings[0].Text) && strings.Contains(description, p.Opening[:min(len(p.Opening), 20)]) {
+		description = p.Opening
 	}
 	return clip(cmp.Or(p.fromHugo.summary, description, p.fromIndex.summary, p.Opening), summaryLength)
 }

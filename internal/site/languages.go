@@ -12,14 +12,13 @@ import (
 type language struct {
 	Language
 	// folder is where its pages lie; empty at the root.
-	folder string
-	home   *record
-	pages  []*record
-	// affixes are what the theme adds to every title.
-	titleAffixes, sharedAffixes affixes
-	// commonText are the titles, headings and descriptions that most pages have, and so name none.
-	commonText map[string]bool
-	groups     []*group
+	folder                         string
+	home                           *record
+	pages                          []*record
+	titles, sharedTitles, headings boilerplate
+	// descriptions counts the pages that have each.
+	descriptions map[string]int
+	groups       []*group
 	// index is the file of the theme's search index, if it has one.
 	index string
 }
@@ -153,7 +152,7 @@ func (r *Reader) describe(l *language) {
 	if hugo := r.hugoLanguage(l); hugo != nil {
 		name = cmp.Or(name, hugo.Title)
 	}
-	l.Title = cmp.Or(l.Title, name, l.titleAffixes.siteName())
+	l.Title = cmp.Or(l.Title, name, l.titles.siteName())
 	if l.home != nil {
 		l.Title = cmp.Or(l.Title, l.home.SharedTitle, l.home.Title)
 		l.Description = cmp.Or(l.Description, l.home.Description)

@@ -36,7 +36,7 @@ func (r *Reader) findMembers(l *language) {
 		for i, t := range g.terms {
 			mentions[i] = r.mentionsOf(t, byTitle)
 		}
-		listSlots := r.listSlots(l, g, mentions)
+		listSlots := r.listSlots(g, mentions)
 		listed := 0
 		for i, t := range g.terms {
 			r.takeMembers(t, mentions[i], listSlots)

@@ -118,12 +118,13 @@ func (r *Reader) Finish() (*Site, []diag.Finding, error) {
 	r.findLanguages()
 	r.findPagers()
 	r.keepOwnPages()
-	r.learnTitleAffixes()
+	r.learnTitles()
 	r.readIndexes()
 	if r.Manifest != nil {
 		r.applyManifest()
 	} else {
 		r.readFeeds()
+		r.learnFurniture()
 		r.readSource()
 		for _, l := range r.languages {
 			r.findTaxonomies(l)

@@ -66,9 +66,11 @@ type statement struct {
 
 // link is a page.Link cut down to what lists are told by. A large site has millions.
 type link struct {
-	to                target
-	slot, text        uint32
-	aside, inSentence bool
+	to                         target
+	slot, text                 uint32
+	aside, inSentence, isTitle bool
+	// everywhere marks a link in a slot that all kinds of page have. It is aside too.
+	everywhere bool
 }
 
 func newRecord(file string) *record {
@@ -125,7 +127,7 @@ func (p *record) resolve(table *linkTable) {
 	}
 	p.links = make([]link, len(p.Links))
 	for i, l := range p.Links {
-		p.links[i] = link{to: table.target(l.Href, from), slot: l.Slot, text: textHash(l.Text), aside: l.Aside, inSentence: l.InSentence}
+		p.links[i] = link{to: table.target(l.Href, from), slot: l.Slot, text: textHash(l.Text), aside: l.Aside, inSentence: l.InSentence, isTitle: l.IsTitle}
 		if strings.HasPrefix(l.Href, "../") || strings.HasPrefix(l.Href, "./") {
 			p.relativeLinks++
 		} else if l.Href[0] == '/' {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,7 +90,7 @@ func scoreTerms(t *testing.T, name string, truth testenv.Truth, got result, term
 			for _, url := range urlsOf(term.Members) {
 				members = append(members, got.BaseURL.Path+url)
 			}
-			if want.Title != "" && !strings.EqualFold(term.Name, want.Title) {
+			if want.Title != "" && !strings.EqualFold(strings.TrimSuffix(term.Name, " (2)"), want.Title) {
 				t.Errorf("%s: term %s is named %q, want %q", name, want.URL, term.Name, want.Title)
 			}
 		}
@@ -113,6 +114,12 @@ func scorePages(t *testing.T, name string, truth testenv.Truth, got result, titl
 	}
 	for _, want := range truth.Pages {
 		e := entries[want.Lang+" "+want.URL]
+		if base := path.Base(want.URL); base == "search" || base == "archives" {
+			if e != nil {
+				t.Errorf("%s: %s has no content, but is an entry", name, want.URL)
+			}
+			continue
+		}
 		if e == nil {
 			t.Logf("%s: %s is no entry", name, want.URL)
 			titles.add(false)

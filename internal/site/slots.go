@@ -12,7 +12,7 @@ import (
 type slot struct {
 	id uint32
 	// links counts each page once for each term. The other counts are parts of it.
-	links, titled, posts, aside, inSentence int
+	links, titled, headlines, posts, aside, everywhere, inSentence int
 	// inFeed and notInFeed count only where the feed can tell.
 	inFeed, notInFeed, linkedBack int
 	// shown has, for each term, a sum over the pages that the slot shows there.
@@ -22,7 +22,7 @@ type slot struct {
 }
 
 // listSlots decides which slots hold the items of g's lists.
-func (r *Reader) listSlots(l *language, g *group, mentions [][]mention) map[uint32]*slot {
+func (r *Reader) listSlots(g *group, mentions [][]mention) map[uint32]*slot {
 	slots := r.tally(g, mentions)
 	var sure, doubtful []*slot
 	for _, s := range slots {
@@ -35,7 +35,7 @@ func (r *Reader) listSlots(l *language, g *group, mentions [][]mention) map[uint
 		}
 	}
 	if len(sure) == 0 {
-		sure = r.bestOf(l, doubtful, len(g.terms))
+		sure = bestOf(doubtful, len(g.terms))
 	}
 	chosen := map[uint32]*slot{}
 	for _, s := range doubtful {
@@ -75,30 +75,17 @@ func (s *slot) looksLikeList() bool {
 }
 
 // bestOf picks the list where change tells nothing: there is one term, or all have the same members, or the theme's
-// list is unusual. A slot that posts have too is the theme's furniture.
-func (r *Reader) bestOf(l *language, slots []*slot, terms int) []*slot {
-	onPosts, posts := map[uint32]int{}, 0
-	for _, p := range l.pages {
-		if p.kind == KindEntry && posts < 200 {
-			posts++
-			seen := map[uint32]bool{}
-			for _, link := range p.links {
-				if to := r.byTarget[link.to]; !seen[link.slot] && to != nil && to != p && to.kind != KindTerm {
-					seen[link.slot] = true
-					onPosts[link.slot]++
-				}
-			}
-		}
-	}
+// list is unusual.
+func bestOf(slots []*slot, terms int) []*slot {
 	slots = slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool {
-		furniture := s.isFixed(terms) && (s.aside > 0 || 2*onPosts[s.id] > posts)
-		return furniture || s.posts+s.inFeed == 0 || s.inFeed == 0 && s.notInFeed > 0 || s.titled+s.inFeed+s.linkedBack == 0
+		furniture := s.isFixed(terms) && s.everywhere > 0
+		return s.inFeed < s.links && furniture || s.posts+s.inFeed == 0 || s.inFeed == 0 && s.notInFeed > 0 || s.titled+s.inFeed+s.linkedBack == 0
 	})
 	if len(slots) == 0 {
 		return nil
 	}
 	score := func(s *slot) int {
-		return (4*s.inFeed + 2*s.linkedBack + s.titled - 4*s.notInFeed - 2*s.inSentence - s.aside) * 100 / s.links
+		return (4*s.inFeed + 2*s.linkedBack + s.titled + s.headlines - 4*s.notInFeed - 2*s.inSentence - s.aside - s.everywhere) * 100 / s.links
 	}
 	best := slices.MaxFunc(slots, func(a, b *slot) int { return cmp.Or(score(a)-score(b), a.links-b.links) })
 	// A theme may give its first item a template of its own.
@@ -138,6 +125,8 @@ func (r *Reader) tally(g *group, mentions [][]mention) []*slot {
 			s.links++
 			s.shown[t] += textHash(m.page.file)
 			s.aside += count(m.aside)
+			s.everywhere += count(m.everywhere)
+			s.headlines += count(m.isTitle)
 			s.inSentence += count(m.inSentence)
 			s.posts += count(m.page.kind == KindEntry)
 			s.titled += count(m.text == 0 || bearsTitle(m.text, m.page))

@@ -138,7 +138,7 @@ func (r *Reader) termPages(l *language, g *group, inside []*record, stated, feed
 	}
 	candidates := slices.Concat(inside, r.movedTerms(g, len(inside) == 0 && (stated || usual)))
 	if len(candidates) == 0 {
-		return nil, stated && g.page != nil || usual && g.page != nil && g.page.isList() && g.page.Prose < strayProse
+		return nil, g.page != nil && (stated || usual && (g.page.isList() || !feeds && g.page.Opening == "") && g.page.Prose < strayProse)
 	}
 	if stated && len(r.Config.Taxonomies) > 0 {
 		return candidates, true
@@ -148,18 +148,25 @@ func (r *Reader) termPages(l *language, g *group, inside []*record, stated, feed
 	}
 	lists, listing := 0, 0
 	for _, p := range candidates {
-		if r.listsOutside(p, g.folder, stated || usual) {
+		if r.listsOutside(p, g.folder, stated || usual || p.isList() && !p.hasChildren) {
 			listing++
 		}
 		if p.isList() {
 			lists++
 		}
 	}
-	switch {
-	case 2*lists > len(candidates):
+	if 2*lists > len(candidates) {
 		// A page bundle's stray HTML, or a post with its own `url`, may lie among the terms.
-		terms := slices.DeleteFunc(candidates, func(p *record) bool { return !p.isList() && feeds && !r.listsOutside(p, g.folder, false) })
+		terms := slices.DeleteFunc(candidates, func(p *record) bool {
+			return !p.isList() && (feeds || isArticle(p)) && !r.listsOutside(p, g.folder, false)
+		})
 		return terms, stated || usual && !r.hasPosts(inside) || 2*listing >= lists
+	}
+	// Hugo's own template marks the regular pages as articles, and the lists as not.
+	if others := slices.DeleteFunc(slices.Clone(candidates), isArticle); 2*len(others) > len(candidates) {
+		candidates = others
+	}
+	switch {
 	case stated:
 		return candidates, true
 	case usual:
@@ -172,34 +179,46 @@ func (r *Reader) termPages(l *language, g *group, inside []*record, stated, feed
 const strayProse = 400
 
 // movedTerms are lists outside the folder that the taxonomy's page names: terms with a permalink or `url` of their own.
-func (r *Reader) movedTerms(g *group, byLinks bool) (moved []*record) {
+// allMoved says that the folder is surely a taxonomy's, and holds no term.
+func (r *Reader) movedTerms(g *group, allMoved bool) (moved []*record) {
 	if g.page == nil {
 		return nil
 	}
-	var named []*record
-	if g.page.feed != nil {
-		named = g.page.feed.pages
+	seen := map[*record]bool{g.page: true}
+	add := func(p *record, isTerm bool) {
+		_, inside := below(p.stem, g.folder)
+		if isTerm && !seen[p] && !inside && p.own && p.kind == KindOther && p.pagerOf == nil && p.language == g.page.language {
+			seen[p], moved = true, append(moved, p)
+		}
 	}
-	if byLinks {
-		shown, _ := r.reachablePagers(g.page)
-		for _, list := range shown {
-			for _, l := range list.links {
-				if p := r.linked(l); p != nil && !l.aside && parentOf(p.stem) != p.language.folder && !p.hasChildren {
-					named = append(named[:len(named):len(named)], p)
-				}
+	if g.page.feed != nil {
+		for _, p := range g.page.feed.pages {
+			add(p, p.isList())
+		}
+	}
+	var links []link
+	shown, _ := r.reachablePagers(g.page)
+	termSlots := map[uint32]bool{}
+	for _, list := range shown {
+		for _, l := range list.links {
+			if p := r.linked(l); p != nil && !l.aside && p.pagerOf == nil && !p.hasChildren && parentOf(p.stem) != p.language.folder {
+				_, inside := below(p.stem, g.folder)
+				links, termSlots[l.slot] = append(links, l), termSlots[l.slot] || inside
 			}
 		}
 	}
-	seen := map[*record]bool{g.page: true}
-	for _, p := range named {
-		_, inside := below(p.stem, g.folder)
-		if !seen[p] && !inside && p.own && p.kind == KindOther && p.pagerOf == nil && p.language == g.page.language &&
-			(p.isList() || g.page.feed == nil && p.Prose < strayProse && r.listsOutside(p, parentOf(p.stem), true)) {
-			moved = append(moved, p)
-		}
-		seen[p] = true
+	for _, l := range links {
+		p := r.linked(l)
+		plain := (p.isList() || g.page.feed == nil && r.arePlainLists([]*record{p})) && !r.inOtherTaxonomy(p)
+		add(p, plain && (termSlots[l.slot] || allMoved && (p.isList() || r.listsOutside(p, parentOf(p.stem), true))))
 	}
 	return moved
+}
+
+// inOtherTaxonomy reports whether a page lies in a folder that has a page of its own, and so its own claim to it.
+func (r *Reader) inOtherTaxonomy(p *record) bool {
+	parent := r.byStem[parentOf(p.stem)]
+	return parent != nil && !parent.isAlias()
 }
 
 // listsPosts reports whether a page's feed has posts, as a section's does. A taxonomy's has its terms.
@@ -239,8 +258,8 @@ func (r *Reader) listsOutside(list *record, folder string, trusted bool) bool {
 func (r *Reader) arePlainLists(pages []*record) bool {
 	plain := 0
 	for _, p := range pages {
-		if (p.OnlyCards || p.Prose < strayProse) && len(p.Headings) <= p.Cards+2 && r.linksOutOfFolder(p) {
-			plain++
+		if (p.OnlyCards || !p.HasSentence || r.quotesPosts(p)) && p.Published == "" || p.Type == "website" {
+			plain += count(r.linksOutOfFolder(p))
 		}
 	}
 	return 5*plain >= 3*len(pages)
@@ -249,7 +268,7 @@ func (r *Reader) arePlainLists(pages []*record) bool {
 func (r *Reader) linksOutOfFolder(list *record) bool {
 	return slices.ContainsFunc(list.links, func(l link) bool {
 		p := r.linked(l)
-		return p != nil && !l.aside && !l.inSentence && p.kind == KindOther && !p.hasChildren && parentOf(p.stem) != parentOf(list.stem)
+		return p != nil && !l.everywhere && !l.inSentence && p.kind == KindOther && !p.hasChildren && parentOf(p.stem) != parentOf(list.stem)
 	})
 }
 
@@ -264,3 +283,5 @@ func (r *Reader) inHomeFeed(l *language, pages []*record) bool {
 	set := setOf(pages)
 	return slices.ContainsFunc(l.home.feed.pages, func(p *record) bool { return set[p] })
 }
+
+func isArticle(p *record) bool { return p.Type == "article" }

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -44,39 +45,44 @@ func (a affixes) siteName() string {
 	return strings.TrimSpace(separator.ReplaceAllString(a.prefix, " "))
 }
 
-func (r *Reader) learnTitleAffixes() {
-	for _, l := range r.languages {
-		titles, shared := map[string]int{}, map[string]int{}
-		l.commonText = map[string]bool{}
-		counts, pages := map[string]int{}, 0
-		for _, p := range l.pages {
-			if p.pagerOf != nil || p.kind == KindHome {
-				continue
-			}
-			titles[p.Title]++
-			shared[p.SharedTitle]++
-			pages++
-			for _, text := range slices.Compact(slices.Sorted(slices.Values(append([]string{p.Title, p.SharedTitle, p.Description}, p.Titles...)))) {
+// boilerplate is what the pages of a language have in common in one place, such as the title element.
+type boilerplate struct {
+	affixes
+	// common are the whole texts that most pages have there, and that so name none.
+	common map[string]bool
+}
+
+func learnBoilerplate(pages []*record, textsOf func(*record) []string) boilerplate {
+	counts, total := map[string]int{}, 0
+	for _, p := range pages {
+		if p.pagerOf == nil && p.kind != KindHome {
+			total++
+			for _, text := range textsOf(p) {
 				counts[text]++
 			}
 		}
-		for text, count := range counts {
-			if count >= 3 && 2*count > pages {
-				l.commonText[text] = true
-			}
-		}
-		l.titleAffixes, l.sharedAffixes = learnAffixes(distinct(titles)), learnAffixes(distinct(shared))
-		r.describe(l)
 	}
+	delete(counts, "")
+	b := boilerplate{affixes: learnAffixes(slices.Collect(maps.Keys(counts))), common: map[string]bool{}}
+	for text, count := range counts {
+		if count >= 3 && 2*count > total {
+			b.common[text] = true
+		}
+	}
+	return b
 }
 
-func distinct(counts map[string]int) (texts []string) {
-	for text := range counts {
-		if text != "" {
-			texts = append(texts, text)
+func (r *Reader) learnTitles() {
+	for _, l := range r.languages {
+		l.titles = learnBoilerplate(l.pages, func(p *record) []string { return []string{p.Title} })
+		l.sharedTitles = learnBoilerplate(l.pages, func(p *record) []string { return []string{p.SharedTitle} })
+		l.headings = learnBoilerplate(l.pages, func(p *record) []string { return p.Titles[:min(len(p.Titles), 1)] })
+		l.descriptions = map[string]int{}
+		for _, p := range l.pages {
+			l.descriptions[p.Description]++
 		}
+		r.describe(l)
 	}
-	return texts
 }
 
 // titleOf is the title that Hugo has for a page, else the one that a reader sees.
@@ -95,36 +101,36 @@ func agreedTitle(p *record, title string) string {
 
 func shownTitle(p *record) string {
 	l := p.language
-	tells := func(text string) bool {
-		return text != "" && !l.commonText[text] && (text != l.Title || p.kind == KindHome)
+	tells := func(text string, place boilerplate) bool {
+		return text != "" && !place.common[text] && (text != l.Title || p.kind == KindHome)
 	}
+	headings := slices.DeleteFunc(slices.Clone(p.Titles), func(text string) bool { return !tells(text, l.headings) })
 	for _, candidate := range []struct {
 		text string
-		affixes
-	}{{p.SharedTitle, l.sharedAffixes}, {p.Title, l.titleAffixes}} {
-		if !tells(candidate.text) {
+		boilerplate
+	}{{p.SharedTitle, l.sharedTitles}, {p.Title, l.titles}} {
+		if !tells(candidate.text, candidate.boilerplate) {
 			continue
 		}
-		if slices.Contains(p.Titles, candidate.text) {
+		if slices.Contains(headings, candidate.text) {
 			return candidate.text
 		}
 		title := withoutSiteName(candidate.strip(candidate.text), l.Title)
-		for _, heading := range p.Titles {
+		for _, heading := range headings {
 			// "Title | Section", where the page's heading is the first part.
-			if rest, ok := strings.CutPrefix(title, heading); ok && tells(heading) && candidate.text != p.SharedTitle && startsWithSeparator(rest) {
+			if rest, ok := strings.CutPrefix(title, heading); ok && candidate.text == p.Title && startsWithSeparator(rest) {
+				return heading
+			}
+			// A start that most posts share, such as "Weekly: ", is the author's if the heading has it too.
+			if strings.Contains(candidate.text, heading) && strings.Contains(heading, title) {
 				return heading
 			}
 		}
-		if tells(title) {
+		if tells(title, candidate.boilerplate) {
 			return title
 		}
 	}
-	for _, heading := range p.Titles {
-		if tells(heading) {
-			return heading
-		}
-	}
-	return cmp.Or(p.SharedTitle, p.Title)
+	return cmp.Or(append(headings, p.SharedTitle, p.Title)...)
 }
 
 func startsWithSeparator(text string) bool {

@@ -3,6 +3,7 @@ package site
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 )
@@ -31,7 +32,7 @@ func (r *Reader) decideVisibility() {
 	r.hideUnlisted()
 	hidden, shown := map[string][]string{}, 0
 	for _, l := range r.languages {
-		readable := slices.DeleteFunc(slices.Clone(l.pages), func(p *record) bool { return p.excluded || !hasText(p) })
+		readable := slices.DeleteFunc(slices.Clone(l.pages), func(p *record) bool { return p.excluded || !r.hasText(p) })
 		for _, p := range readable {
 			if p.Locked {
 				p.hiddenBy = "they ask for a password"
@@ -58,19 +59,35 @@ func (r *Reader) decideVisibility() {
 	}
 }
 
-func hasText(p *record) bool {
+func (r *Reader) hasText(p *record) bool {
 	switch {
 	case p.unreadable:
 		return false
 	case p.kind == KindEntry:
-		// A page of nothing but teasers is an archive; a link post has one, and a date.
-		return (!p.OnlyCards || p.Cards == 1 || p.hugoHasContent) && (p.Content != "" || entryOf(p).Date != "")
+		// Teasers, with no date and no paragraph of its own, make an archive.
+		dated := entryOf(p).Date != ""
+		archive := p.Cards > 0 && (p.OnlyCards || p.Opening == "")
+		return p.hugoHasContent || dated || !archive && p.Content != ""
 	case p.kind == KindSection:
-		return !p.OnlyCards && (p.Prose >= landingProse || p.Prose > 0 && (p.inIndex || p.hugoHasContent))
+		return !p.OnlyCards && !r.quotesPosts(p) && (p.Prose >= landingProse && p.HasSentence || p.Prose > 0 && (p.inIndex || p.hugoHasContent))
 	case p.kind == KindHome:
-		return p.Cards == 0 && !p.paginated && p.Prose >= 2*landingProse
+		return p.Cards == 0 && !p.paginated && !r.quotesPosts(p) && p.HasSentence && p.Prose >= 2*landingProse
 	}
 	return false
+}
+
+// quotesPosts reports whether a list's text is made of its posts' excerpts, in teasers that were not known as such.
+func (r *Reader) quotesPosts(list *record) bool {
+	const length = 30
+	checked := 0
+	return slices.ContainsFunc(list.links, func(l link) bool {
+		p := r.linked(l)
+		if p == nil || l.aside || p.kind != KindEntry || len(p.Opening) < length || checked > 20 {
+			return false
+		}
+		checked++
+		return strings.Contains(list.Opening, p.Opening[:length]) || strings.Contains(list.Content, p.Opening[:length])
+	})
 }
 
 func (r *Reader) isPreview() bool {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"errors"
+	"io/fs"
 	"maps"
 	"net/url"
 	"path"
@@ -14,6 +15,8 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/bundle"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/data"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/export"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/manifest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/policy"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
@@ -32,11 +35,13 @@ var (
 // build is one site on its way from being read to being written.
 type build struct {
 	*folder
-	tokens *tokens
+	tokens   *tokens
+	manifest *manifest.Manifest
 
 	plans   []pagePlan // by index in pages
 	site    *site.Site
 	script  bundle.Output
+	exports *export.Plan
 	headers policy.Headers
 	needs   policy.Needs
 	// origin is where tokens must be valid.
@@ -60,13 +65,14 @@ func (b *build) plan(ctx context.Context) error {
 		return err
 	}
 	b.findings.add(b.script.Findings...)
+	b.planExports()
 	b.readRules()
 	return nil
 }
 
 func (b *build) readSite(ctx context.Context) error {
 	b.reportLinks()
-	reader := site.NewReader(site.Options{FS: b.dir.FS(), Config: b.options.Config})
+	reader := site.NewReader(site.Options{FS: b.dir.FS(), Config: b.options.Config, Manifest: b.manifest})
 	b.plans = make([]pagePlan, len(b.pages))
 	if err := b.eachPage(ctx, "Reading", func(i int) { b.plans[i] = b.scan(b.pages[i], reader) }); err != nil {
 		return err
@@ -146,8 +152,21 @@ func (b *build) writeAssets(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := b.exports.Write(b.assets.Put); err != nil {
+		return err
+	}
 	// The descriptor names the script, so it follows it.
 	return put(bundle.Descriptor, b.script.Files[bundle.Descriptor])
+}
+
+// planExports leaves out an export whose name the site has taken for a file or a folder.
+func (b *build) planExports() {
+	var findings []diag.Finding
+	b.exports, findings = export.New(b.site, b.options.Config.Exports, func(file string) bool {
+		_, err := fs.Lstat(b.dir.FS(), file)
+		return errors.Is(err, fs.ErrNotExist) || b.assets.Owns(file)
+	})
+	b.findings.add(findings...)
 }
 
 func asset(name string) string { return outdir.Folder + "/" + name }

@@ -46,6 +46,10 @@ func (b *build) headTags(file string, plan *pagePlan, tokens []string) []string 
 	for _, token := range tokens {
 		tags = append(tags, htmledit.Element("meta", attr{Name: "http-equiv", Value: "origin-trial"}, attr{Name: "content", Value: token}))
 	}
+	if twin := b.exports.Twin(file); twin != "" {
+		href := hrefFrom(b.site, file, plan.baseHref, twin)
+		tags = append(tags, htmledit.Element("link", attr{Name: "rel", Value: "alternate"}, attr{Name: "type", Value: "text/markdown"}, attr{Name: "href", Value: href}))
+	}
 	page := b.site.Pages[file]
 	src := hrefFrom(b.site, file, plan.baseHref, asset(b.script.Script))
 	script := []attr{{Name: "src", Value: src}, {Name: "defer"}, {Name: "data-lang", Value: page.Language.Key}}

@@ -74,14 +74,19 @@ func Build(ctx context.Context, options Options) (Result, []diag.Finding, error)
 	}
 	defer closeAll(folders)
 
-	// Every site is planned before any is written, so that bad input leaves the folder as it was.
+	// Every site is planned before any is written, so that bad input leaves the pages as they were.
 	var builds []*build
 	for _, f := range folders {
 		b := &build{folder: f, tokens: tokens}
-		if err := b.plan(ctx); err != nil {
+		if err := b.takeManifest(); err != nil {
 			return result, nil, err
 		}
 		builds = append(builds, b)
+	}
+	for _, b := range builds {
+		if err := b.plan(ctx); err != nil {
+			return result, nil, err
+		}
 	}
 	for _, b := range builds {
 		if err := b.write(ctx); err != nil {

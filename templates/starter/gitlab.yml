@@ -17,7 +17,8 @@
   before_script:
     - apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium[[if .NPM]] npm[[end]]
     - cd "$SITE_FOLDER"
-    - sh [[.Installer]] /usr/local/bin
+    - tools=$(mktemp -d) && export PATH="$tools:$PATH"
+    - sh [[.Installer]] "$tools"
 
 pages:
   extends: .webmcp

@@ -1,0 +1,21 @@
+package generate
+
+import (
+	"github.com/hugo-webmcp/hugo-webmcp/internal/manifest"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/plugin"
+)
+
+// takeManifest moves the plugin's manifest out of the folder. It names hidden pages,
+// so it goes before anything else can fail, and a deploy that ignores the failure cannot publish it.
+func (b *build) takeManifest() error {
+	cfg := b.options.Config
+	options := manifest.Options{Folder: b.options.Dir, Source: cfg.Source, DryRun: b.options.DryRun}
+	if cfg.Hugo != nil {
+		site, err := plugin.Open(cfg.Source)
+		options.Expected = err == nil && site.Enabled()
+	}
+	taken, findings, err := manifest.Take(b.dir, options)
+	b.manifest = taken
+	b.findings.add(findings...)
+	return err
+}

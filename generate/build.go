@@ -16,6 +16,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/data"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/export"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/forms"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/manifest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/policy"
@@ -35,13 +36,15 @@ var (
 // build is one site on its way from being read to being written.
 type build struct {
 	*folder
-	tokens   *tokens
-	manifest *manifest.Manifest
+	manifest  *manifest.Manifest
+	tokens    *tokens
+	formRules *forms.Rules
 
 	plans   []pagePlan // by index in pages
 	site    *site.Site
 	script  bundle.Output
 	exports *export.Plan
+	forms   []forms.Outcome
 	headers policy.Headers
 	needs   policy.Needs
 	// origin is where tokens must be valid.
@@ -60,12 +63,17 @@ func (b *build) plan(ctx context.Context) error {
 	if err := b.readSite(ctx); err != nil {
 		return err
 	}
-	var err error
-	if b.script, err = bundle.Build(b.site, b.options.Config); err != nil {
+	formPlan := b.decideForms()
+	features, err := formPlan.Features()
+	if err != nil {
+		return err
+	}
+	if b.script, err = bundle.Build(b.site, b.options.Config, features...); err != nil {
 		return err
 	}
 	b.findings.add(b.script.Findings...)
 	b.planExports()
+	b.nameForms(formPlan)
 	b.readRules()
 	return nil
 }
@@ -176,7 +184,7 @@ func (b *build) summary() Site {
 		Folder: b.name, BaseURL: b.site.BaseURL.String(), Evidence: b.site.Evidence,
 		Pages: len(b.site.Pages), Skipped: len(b.pages) - len(b.site.Pages),
 		Script: path.Join(b.name, asset(b.script.Script)), Tools: b.script.ToolNames,
-		PagesWithToken: int(b.withToken.Load()),
+		PagesWithToken: int(b.withToken.Load()), Forms: b.forms,
 	}
 	for _, language := range b.site.Languages {
 		terms := map[string]int{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/forms"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
 )
 
@@ -48,6 +49,8 @@ type Site struct {
 	Tools   []string `json:"tools"`
 	// PagesWithToken counts the pages on which Chrome accepts a trial token.
 	PagesWithToken int `json:"pagesWithToken"`
+	// Forms says what became of each form.
+	Forms []forms.Outcome `json:"forms"`
 }
 
 // Language counts what the tools of one language answer from.
@@ -76,8 +79,9 @@ func Build(ctx context.Context, options Options) (Result, []diag.Finding, error)
 
 	// Every site is planned before any is written, so that bad input leaves the pages as they were.
 	var builds []*build
+	formRules := forms.NewRules(options.Config)
 	for _, f := range folders {
-		b := &build{folder: f, tokens: tokens}
+		b := &build{folder: f, tokens: tokens, formRules: formRules}
 		if err := b.takeManifest(); err != nil {
 			return result, nil, err
 		}
@@ -95,7 +99,7 @@ func Build(ctx context.Context, options Options) (Result, []diag.Finding, error)
 		result.Sites = append(result.Sites, b.summary())
 		findings = append(findings, result.collect(b.folder)...)
 	}
-	return result, diag.Sorted(findings), nil
+	return result, diag.Sorted(append(findings, formRules.Unmatched()...)), nil
 }
 
 func (o Options) emptyResult() Result {

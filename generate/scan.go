@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/forms"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/htmledit"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
@@ -33,12 +34,13 @@ type pagePlan struct {
 	// sum guards the offsets against a page that changes in between.
 	sum  uint32
 	head htmledit.Head
-	// insertions are those that are known without the rest of the site.
+	// insertions are all but the head's tags.
 	insertions []htmledit.Insertion
 	// baseHref is that of the head's base element.
 	baseHref string
 	policies []string
 	tokens   []themeToken
+	forms    []forms.Form
 	// problem is why the page could not be parsed.
 	problem error
 }
@@ -66,9 +68,13 @@ func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
 	plan = pagePlan{read: true, edited: len(original) < len(present), sum: crc32.ChecksumIEEE(original), head: htmledit.FindHead(original)}
 	plan.insertions = htmledit.KeepCharset(original, plan.head)
 
-	doc, err := page.Parse(original)
+	located, hasForms := forms.Locate(original)
+	doc, err := page.Parse(located)
 	if err == nil {
 		reader.Add(file, doc)
+		if hasForms {
+			plan.forms = b.formRules.Read(doc)
+		}
 	} else {
 		reader.AddUnreadable(file)
 		plan.problem = err

@@ -76,6 +76,9 @@ func writeBuild(w io.Writer, result generate.Result) {
 			row("Language", "%s: %s", cmp.Or(language.Key, "not stated"), counts)
 		}
 		row("Tools", "%s", strings.Join(site.Tools, ", "))
+		for _, form := range site.Forms[:min(len(site.Forms), 10)] {
+			row("Form", "%s on %s: %s", form.Selector, diag.Plural(form.Pages, "page"), cmp.Or(form.Tool, form.Status))
+		}
 		row("Pages", "%d with tools, %d with a token that Chrome accepts, %d left alone", site.Pages, site.PagesWithToken, site.Skipped)
 	}
 	writeChanges(w, result)

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
@@ -20,8 +19,6 @@ var (
 		"Two of the site's tools have one name. A browser keeps only the first.",
 		"Rename one. To replace a built-in tool, turn it off with `enabled = false` under `[tools.NAME]`.")
 )
-
-var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
 // ownerFeatures gives the features for the owner's own tools and for what the visitor sees of them.
 func ownerFeatures(s *site.Site, cfg *config.Config) ([]Feature, error) {
@@ -102,7 +99,7 @@ func checkNames(cfg *config.Config, definitions []custom.Definition) error {
 	var problems []error
 	claim := func(name, location, owner string) {
 		key := strings.ToLower(name)
-		if !validName.MatchString(name) {
+		if !config.ToolName.MatchString(name) {
 			problems = append(problems, invalidName.At(location, "%q is not a valid tool name", name))
 		} else if first, taken := takenBy[key]; taken {
 			problems = append(problems, duplicateName.At(location, "the name %q is taken by %s", name, first))

@@ -25,6 +25,7 @@ type Config struct {
 	Selectors      Selectors                `toml:"selectors" doc:"CSS selectors that replace the guesses about the theme."`
 	Tools          map[string]Tool          `toml:"tools" doc:"Settings of each built-in tool, by name."`
 	Relay          Relay                    `toml:"relay" doc:"Lets visitors connect the site's pages to their desktop agent."`
+	Forms          []Form                   `toml:"forms" doc:"Forms to offer as tools."`
 	Custom         Custom                   `toml:"custom" doc:"The owner's own tools, in code."`
 	Lookups        []Lookup                 `toml:"lookups" doc:"Tools that answer from a JSON or CSV file."`
 	Status         Status                   `toml:"status" doc:"The line that tells the visitor of a slow or acting call."`
@@ -79,6 +80,7 @@ func Default() *Config {
 func (c *Config) validate() error {
 	return errors.Join(
 		c.validateCore(),
+		c.validateForms(),
 		c.validateCustom(),
 		c.validateLookups(),
 	)

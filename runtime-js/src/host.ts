@@ -23,6 +23,11 @@ export function logRefusal(name: string, cause: unknown): void {
   console.error(`[webmcp] ${name} was not registered: ${cause}`);
 }
 
+/** Whether the host makes tools of forms by itself. In doubt it is taken to: a second tool of one name can crash the tab. */
+export function supportsForms(host: Host): boolean {
+  return "agentInvoked" in SubmitEvent.prototype && ("getTools" in host || host.constructor?.name === "ModelContext");
+}
+
 /** Never rejects, so that one refused tool leaves the others. Resolves to whether the host took it. */
 export async function register(host: Host, tool: Tool, options: RegisterOptions = {}): Promise<boolean> {
   try {

@@ -20,6 +20,8 @@ export interface Runtime {
 export interface Feature {
   /** Runs first, also without WebMCP. Return a promise only to make registration wait, say for a stand-in host. */
   prepare?(script: HTMLScriptElement): Promise<unknown> | undefined;
+  /** Whether the page has a tool of this name by other means. Ours is then left out. */
+  owns?(name: string): boolean;
   /** Wraps each tool that is registered. */
   decorate?(tool: Tool): Tool;
   /** Runs after the built-in tools are offered. */
@@ -53,12 +55,17 @@ export async function start(settings: Settings, features: Feature[]): Promise<vo
 
   const dataURL = new URL(".", script.src).href;
   const store = openStore(dataURL, fetch.bind(window));
-  const offer: Runtime["register"] = (tool, options) =>
-    register(
+  const offer: Runtime["register"] = async (tool, options) => {
+    if (features.some((feature) => feature.owns?.(tool.name))) {
+      report(`${tool.name} was not registered: a form has that name`);
+      return false;
+    }
+    return register(
       host,
       features.reduce((inner, feature) => feature.decorate?.(inner) ?? inner, tool),
       options,
     );
+  };
   for (const tool of createTools(settings, store, page)) offer(tool);
   for (const feature of features) {
     (async () => feature.install?.({ host, settings, store, page, dataURL, register: offer }))().catch(report);

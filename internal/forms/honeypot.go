@@ -1,0 +1,71 @@
+package forms
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+var (
+	trapName  = regexp.MustCompile(`(?i)honey[-_]?pot|gotcha|ohnohoney|^_honey$|^bot[-_]?(field|check|trap)$|spam[-_]?trap|^b_[0-9a-f]{10,}_[0-9a-f]+$`)
+	trapLabel = regexp.MustCompile(`(?i)if you(['’]re| are) (a )?human|humans? (should|need) not`)
+	// Words that a field for people can have too: "Leave empty to post anonymously".
+	emptyLabel  = regexp.MustCompile(`(?i)leave.* (empty|blank)|(do not|don['’]t) fill`)
+	hidingClass = regexp.MustCompile(`(?i)(^|\s)(hidden|hide|d-none|dn|is-hidden|invisible|hp|hp[-_]\w+|off-?screen|sr-only|visually-?hidden)($|\s)`)
+	hidingStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden|opacity\s*:\s*0\s*(;|!|$)`)
+	farAway     = regexp.MustCompile(`(?i)(left|right|top)\s*:\s*-\d{3,}`)
+)
+
+// traps finds the fields that are surely spam traps. Being hidden is not enough: the page may show such a field
+// later, and it must then work. The script deals with those, where it can see whether they show.
+func (e *element) traps(named []string) map[*field]bool {
+	named = append(slices.Clip(named), attr(e.Node, "netlify-honeypot"), attr(e.Node, "data-netlify-honeypot"))
+	traps := map[*field]bool{}
+	for _, f := range e.fields {
+		if slices.ContainsFunc(named, f.isNamed) || e.isTrap(f) {
+			traps[f] = true
+		}
+	}
+	return traps
+}
+
+// isNamed ignores case, which Hugo's params lose.
+func (f *field) isNamed(name string) bool { return strings.EqualFold(strings.TrimSpace(name), f.name) }
+
+func (e *element) isTrap(f *field) bool {
+	control := f.controls[0]
+	if len(f.controls) > 1 || has(control, "required") || f.kind() == "search" {
+		return false
+	}
+	hidden, unreachable := false, attr(control, "tabindex") == "-1"
+	for n := control; n.Type == html.ElementNode && !contains(n, e.Node); n = n.Parent {
+		if trapName.MatchString(attr(n, "class")+" "+attr(n, "id")) && n != e.Node && countControls(n) == 1 {
+			return true
+		}
+		style := attr(n, "style")
+		hidden = hidden || has(n, "hidden") || attr(n, "aria-hidden") == "true" || hidingStyle.MatchString(style) ||
+			farAway.MatchString(style) || hidingClass.MatchString(attr(n, "class"))
+	}
+	switch {
+	case trapName.MatchString(f.name):
+		return true
+	case f.isChoice():
+		// A styled checkbox or select hides the real one.
+		return false
+	}
+	return trapLabel.MatchString(f.label) && emptyLabel.MatchString(f.label) || hidden && (unreachable || emptyLabel.MatchString(f.label))
+}
+
+func countControls(n *html.Node) (count int) {
+	if isControl(n) {
+		return 1
+	}
+	for inner := range n.Descendants() {
+		if isControl(inner) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,111 @@
+package forms
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+)
+
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	notInName  = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// selector names the form for a config block. It is narrow, since a block applies to every page of the site.
+func (e *element) selector(all []*element) string {
+	if id := attr(e.Node, "id"); identifier.MatchString(id) {
+		return "form#" + id
+	}
+	selector := "form"
+	if class, _, _ := strings.Cut(words(e.Node, "class"), " "); identifier.MatchString(class) {
+		selector += "." + class
+	}
+	action := attr(e.Node, "action")
+	// A relative action differs with the page's depth.
+	if tail := strings.TrimLeft(action, "./"); tail != "" && action[0] == '.' {
+		selector += "[action$=" + cssString(tail) + "]"
+	} else if tail != "" {
+		selector += "[action=" + cssString(action) + "]"
+	}
+	for _, f := range e.fields[:min(len(e.fields), 2)] {
+		if contains(e.Node, f.controls[0]) {
+			selector += f.inForm()
+		}
+	}
+	return selector + e.exceptions(selector, all)
+}
+
+func (f *field) inForm() string { return ":has([name=" + cssString(attr(f.controls[0], "name")) + "])" }
+
+// exceptions keeps the selector from the page's other forms, by a field that only they have.
+func (e *element) exceptions(selector string, all []*element) (exceptions string) {
+	if len(all) == 1 {
+		return ""
+	}
+	compiled, _ := cascadia.ParseGroup(selector)
+	for _, other := range all {
+		if other == e || !compiled.Match(other.Node) {
+			continue
+		}
+		i := slices.IndexFunc(other.fields, func(theirs *field) bool {
+			return !slices.ContainsFunc(e.fields, func(ours *field) bool { return ours.name == theirs.name })
+		})
+		if i >= 0 {
+			exceptions += ":not(" + other.fields[i].inForm() + ")"
+		}
+	}
+	return exceptions
+}
+
+func cssString(text string) string { return quoted(text, '\'', `\%x `) }
+
+func tomlString(text string) string { return quoted(text, '"', `\u%04x`) }
+
+func quoted(text string, quote rune, escape string) string {
+	var b strings.Builder
+	for _, r := range text {
+		switch {
+		case r == quote || r == '\\':
+			b.WriteString(`\` + string(r))
+		case r < ' ' || r >= 0x7f && r < 0xa0:
+			fmt.Fprintf(&b, escape, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return string(quote) + b.String() + string(quote)
+}
+
+// snippet is a config block that works as it stands.
+func (e *element) snippet(selector string, traps map[*field]bool, query *field) string {
+	name := notInName.ReplaceAllString(strings.ToLower(cmp.Or(attr(e.Node, "id"), attr(e.Node, "name"))), "_")
+	name = strings.TrimSuffix(strings.Trim(name[:min(len(name), 20)], "_"), "form")
+	name = strings.ReplaceAll("fill_"+name+"_form", "__", "_")
+	description := clip(cmp.Or(e.doc.ariaName(e.Node), e.doc.title, e.buttonText(), "Form")) + ": fills in the form, for the visitor to check and submit."
+	if query != nil {
+		name, description = searchName, searchDescription(e, query)
+	}
+	lines := []string{
+		"[[forms]]",
+		"selector = " + tomlString(selector),
+		"name = " + tomlString(name),
+		"description = " + tomlString(description),
+		fmt.Sprint("autosubmit = ", query != nil),
+		"[forms.fields]",
+	}
+	for _, f := range e.fields {
+		if traps[f] {
+			continue
+		}
+		key := f.name
+		if !identifier.MatchString(key) {
+			key = tomlString(key)
+		}
+		lines = append(lines, key+" = "+tomlString(cmp.Or(clip(f.label), f.name)))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,149 @@
+/** A form's parameters and their schema, as Chromium derives them. A browser test holds the two equal. */
+import type { Schema } from "../tool.ts";
+
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+interface FieldSchema extends Schema {
+  pattern?: string;
+  format?: string;
+  multipleOf?: number;
+  uniqueItems?: boolean;
+  anyOf?: object[];
+}
+
+/** One control, or a group of radio buttons or checkboxes. */
+export type Field = [Control, ...Control[]];
+
+const NO_INPUT = ["submit", "image", "reset", "button", "file"];
+const IGNORES_READONLY = ["checkbox", "radio", "select-one", "select-multiple", "range", "color", "hidden"];
+
+/** Fields shadow a form's own properties, so nothing here reads one: not `elements`, nor `getAttribute`. */
+export function controlsOf<T extends Element & { form: HTMLFormElement | null }>(
+  form: HTMLFormElement,
+  selector: string,
+): T[] {
+  return [...document.querySelectorAll<T>(selector)].filter((control) => control.form === form);
+}
+
+export function attribute(element: Element, name: string): string | null {
+  return Element.prototype.getAttribute.call(element, name);
+}
+
+export function fieldsOf(form: HTMLFormElement): Map<string, Field> {
+  const fields = new Map<string, Field>();
+  for (const control of controlsOf<Control>(form, "input,select,textarea")) {
+    const name = control.name.trim();
+    const locked = control.hasAttribute("readonly") && !IGNORES_READONLY.includes(control.type);
+    if (!name || locked || control.matches(":disabled") || NO_INPUT.includes(control.type)) continue;
+    fields.get(name)?.push(control) ?? fields.set(name, [control]);
+  }
+  for (const [name, [first, ...others]] of fields) {
+    const group = ["checkbox", "radio"].includes(first.type) && others.every(({ type }) => type === first.type);
+    const secret = first.type === "hidden" && !attribute(first, "toolparamdescription");
+    if (secret || (others.length && !group)) fields.delete(name);
+  }
+  return fields;
+}
+
+function labelOf(control: Control): string {
+  const words = (node: Node): string =>
+    node instanceof Text ? node.data : "labels" in node ? "" : [...node.childNodes].map(words).join("");
+  return [...(control.labels ?? [])].map((label) => words(label).trim()).join("; ");
+}
+
+function descriptionOf(field: Field, form: HTMLFormElement): string | null {
+  const [first] = field;
+  if (field.length === 1) {
+    return attribute(first, "toolparamdescription") || labelOf(first) || attribute(first, "aria-description");
+  }
+  for (let outer = first.parentElement; outer && outer !== form; outer = outer.parentElement) {
+    if (outer instanceof HTMLFieldSetElement && field.every((control) => outer.contains(control))) {
+      return attribute(outer, "toolparamdescription");
+    }
+  }
+  return null;
+}
+
+function choice(options: [value: string, title: string][]): FieldSchema {
+  return {
+    type: "string",
+    anyOf: options.map(([value, title]) => ({ type: "string", const: value, ...(title && { title }) })),
+    enum: options.map(([value]) => value),
+  };
+}
+
+const several = (items: Schema): FieldSchema => ({ type: "array", items, uniqueItems: true });
+
+function numberOf(text: string): number | undefined {
+  return text.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
+}
+
+function numeric(input: HTMLInputElement): FieldSchema {
+  const range = input.type === "range";
+  const minimum = numberOf(input.min) ?? (range ? 0 : undefined);
+  const step = Math.max(numberOf(input.step) ?? 0, 0) || 1;
+  // Steps count from the minimum, which multipleOf cannot say.
+  const aligned = Number.isInteger(Number(((minimum ?? numberOf(input.defaultValue) ?? 0) / step).toFixed(9)));
+  return {
+    type: "number",
+    minimum,
+    maximum: numberOf(input.max) ?? (range ? 100 : undefined),
+    multipleOf: aligned && input.step.toLowerCase() !== "any" ? step : undefined,
+  };
+}
+
+function formatOf(input: HTMLInputElement): string | undefined {
+  const month = "[0-9]{4}-(0[1-9]|1[0-2])";
+  const step = numberOf(input.step) ?? 60;
+  const seconds = step < 1 ? "(:[0-5][0-9](\\.[0-9]{1,3})?)?" : step < 60 ? "(:[0-5][0-9])?" : "";
+  const time = `([01][0-9]|2[0-3]):[0-5][0-9]${seconds}`;
+  return {
+    date: "date",
+    time: `^${time}$`,
+    month: `^${month}$`,
+    week: "^[0-9]{4}-W(0[1-9]|[1-4][0-9]|5[0-3])$",
+    "datetime-local": `^${month}-[0-9]{2}T${time}$`,
+    color: "^#[0-9a-zA-Z]{6}$",
+  }[input.type];
+}
+
+function patternOf(input: HTMLInputElement): string | undefined {
+  try {
+    return new RegExp(input.pattern, "v") && (input.pattern || undefined);
+  } catch {
+    return undefined;
+  }
+}
+
+function valueSchema(field: Field): FieldSchema {
+  const [first] = field;
+  if (first instanceof HTMLSelectElement) {
+    const options = choice([...first.options].map((option) => [option.value, option.textContent ?? ""]));
+    return first.multiple ? several(options) : options;
+  }
+  if (first instanceof HTMLTextAreaElement) return { type: "string" };
+  const options = choice(field.map((control) => [control.value, labelOf(control)]));
+  if (first.type === "radio") return options;
+  if (first.type === "checkbox") return field.length > 1 ? several(options) : { type: "boolean" };
+  const format = formatOf(first);
+  if (format) return { type: "string", format };
+  return {
+    ...(["number", "range"].includes(first.type) ? numeric(first) : { type: "string" }),
+    pattern: patternOf(first),
+  };
+}
+
+export function schemaOf(form: HTMLFormElement): Schema {
+  const fields = [...fieldsOf(form)];
+  const properties = fields.map(([name, field]) => {
+    let description = descriptionOf(field, form) || undefined;
+    if (field[0].type === "date") {
+      const hint = "Dates MUST be provided in 'YYYY-MM-DD' format.";
+      description = description ? `${description} (${hint})` : hint;
+    }
+    return [name, { ...valueSchema(field), description }];
+  });
+  const required = fields.filter(([, field]) => field.some((control) => control.required)).map(([name]) => name);
+  // Through JSON, the keys without a value go.
+  return JSON.parse(JSON.stringify({ type: "object", properties: Object.fromEntries(properties), required }));
+}

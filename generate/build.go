@@ -117,6 +117,7 @@ func (b *build) readRules() {
 		Data:      b.origin.ResolveReference(reference(asset(""))),
 		Hash:      "sha384-" + base64.StdEncoding.EncodeToString(hash[:]),
 		Integrity: b.options.Config.Integrity,
+		Relay:     b.options.Config.Relay.Enabled,
 	}
 	if text, err := b.dir.Read(policy.HeadersFile, maxPage); err == nil {
 		b.headers = policy.ParseHeaders(string(text))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/lookup"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
 )
 
@@ -85,7 +86,13 @@ func Build(s *site.Site, cfg *config.Config, extra ...Feature) (Output, error) {
 	}
 	out.Script = Fingerprint("tools", ".js", script)
 	out.Files[out.Script] = script
-	out.Files[Descriptor], err = json.Marshal(Description{Version: descriptorVersion, Script: out.Script, Settings: settings})
+	description := Description{Version: descriptorVersion, Script: out.Script, Settings: settings}
+	for _, feature := range features {
+		if lookups, ok := feature.Options.([]lookup.Tool); ok {
+			description.Lookups = lookups
+		}
+	}
+	out.Files[Descriptor], err = json.Marshal(description)
 	return out, err
 }
 

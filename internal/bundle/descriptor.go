@@ -3,6 +3,8 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/lookup"
 )
 
 // Descriptor is the file under webmcp/ that tells other programs what the build made.
@@ -16,6 +18,8 @@ type Description struct {
 	// Script is the name of the pages' script, in webmcp/.
 	Script   string   `json:"script"`
 	Settings Settings `json:"settings"`
+	// Lookups are the owner's lookup tools, which need no page either.
+	Lookups []lookup.Tool `json:"lookups,omitempty"`
 }
 
 // Settings is the first argument of createTools in runtime-js/src/core.ts.

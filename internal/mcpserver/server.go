@@ -17,10 +17,13 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/suggest"
 )
 
-// Tool is a definition and the way to run it. A failure is a result, so that the agent reads it.
+// Call runs a tool on a JSON object. A failure is a result, so that the agent reads it.
+type Call func(ctx context.Context, arguments json.RawMessage) *mcp.CallToolResult
+
+// Tool is a definition and the way to run it.
 type Tool struct {
 	Definition *mcp.Tool
-	Call       func(ctx context.Context, arguments json.RawMessage) *mcp.CallToolResult
+	Call       Call
 }
 
 // Options describe a server.
@@ -135,7 +138,7 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 func (s *Server) Serve(ctx context.Context, transport mcp.Transport) error {
 	// Closing a session waits for its calls, so they must end with ctx.
 	s.AddReceivingMiddleware(endWith(ctx))
-	err := s.Run(ctx, transport)
+	err := s.Run(ctx, &quiet{transport: transport})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}

@@ -21,6 +21,8 @@ type Needs struct {
 	// Hash is the script's integrity value, and Integrity whether its tag carries that.
 	Hash      string
 	Integrity bool
+	// Relay is set when visitors may pair the site with a relay.
+	Relay bool
 }
 
 // CheckCSP judges the value of a Content-Security-Policy meta tag or header.
@@ -41,6 +43,9 @@ func CheckCSP(value string, needs Needs, location string) []diag.Finding {
 		}
 		if name, sources := p.first("connect-src", "default-src"); name != "" && !allows(sources, needs.Data) {
 			findings = append(findings, cspBlocks.At(location, "the policy's %s does not allow requests for %s, so every call fails", name, needs.Data.Path))
+		}
+		if needs.Relay {
+			findings = append(findings, checkRelay(p, location)...)
 		}
 	}
 	return findings

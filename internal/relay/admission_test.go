@@ -76,7 +76,7 @@ func TestUninvitedAreRefusedAndTheRelayGoesOn(t *testing.T) {
 		frame []byte
 		want  websocket.StatusCode
 	}{
-		"oversized frame":       {bytes.Repeat([]byte(" "), maxBytes+1), websocket.StatusMessageTooBig},
+		"oversized frame":       {bytes.Repeat([]byte(" "), MaxBytes+1), websocket.StatusMessageTooBig},
 		"frame that is not MCP": {[]byte("hello"), -1},
 	} {
 		conn, _ := dial(a.port, "/", origin, "", good)

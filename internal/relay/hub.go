@@ -98,7 +98,7 @@ func (h *hub) admitPage(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	hello := greeting{MaxBytes: maxBytes}
+	hello := greeting{MaxBytes: MaxBytes}
 	if code != "" {
 		secret, _ = h.keeper.Redeem(origin, code)
 		hello.Secret = secret
@@ -109,7 +109,7 @@ func (h *hub) admitPage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	hello.Proof = h.keeper.Proof(secret)
-	h.servePage(r.Context(), origin, newSocket(conn, maxBytes), hello)
+	h.servePage(r.Context(), origin, newSocket(conn, MaxBytes), hello)
 }
 
 func offered(r *http.Request, prefix string) string {

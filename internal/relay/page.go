@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxBytes is the most that a call's arguments, or one message from a page, may hold.
-	maxBytes = 4 << 20
+	// MaxBytes is the most that a call's arguments, or one message from a page, may hold.
+	MaxBytes = 4 << 20
 	// socketProtocol is the MCP revision spoken on sockets. It is the newest that has a handshake to carry the pairing.
 	socketProtocol = "2025-11-25"
 	// Both keys are in `_meta`: the relay's in the initialize request, the page's in each tools/list result.

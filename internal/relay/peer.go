@@ -22,7 +22,7 @@ const (
 	waitTool    = "wait_for_pages"
 	callTool    = "call_page_tool"
 	// peerMaxBytes has room for the tools of all pages in one message.
-	peerMaxBytes = 64 * maxBytes
+	peerMaxBytes = 64 * MaxBytes
 )
 
 type peerRequest struct {

@@ -12,7 +12,7 @@ import (
 )
 
 // DefaultPort is where a relay listens unless told otherwise. Pages learn the port from the pairing link.
-const DefaultPort = 9347
+const DefaultPort = 9471
 
 // handoverGrace is how long pages may take to come back after the relay that held the port has exited.
 const handoverGrace = 5 * time.Second

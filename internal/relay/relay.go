@@ -6,15 +6,11 @@
 package relay
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"log"
-	"slices"
-	"strings"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -44,17 +40,24 @@ type Options struct {
 	Port int
 	// Allow holds the addresses of the sites whose pages may pair. A path only says where the pairing link leads.
 	Allow []string
-	// StateDir holds the pairing key.
+	// StateDir holds the pairing key. Empty means a folder of the user's.
 	StateDir string
 	Timeout  time.Duration
 	Log      io.Writer
 	// Opened is a page that needs no pairing. With no Allow beside it, the relay takes no port.
-	Opened Source
+	Opened Opened
 	// Site has tools that need no page.
 	Site Site
 }
 
 func (o Options) listens() bool { return o.Opened == nil || len(o.Allow) > 0 }
+
+// Opened is a page in a browser of the relay's own.
+type Opened interface {
+	Source
+	// Tools steer the browser, whatever page it shows.
+	Tools() []mcpserver.Tool
+}
 
 // Site is a set of local tools that a redeploy may change.
 type Site interface {
@@ -77,7 +80,7 @@ type Relay struct {
 	mu             sync.Mutex
 	port           int
 	problem        string
-	local          []mcpserver.Tool
+	own, site      []mcpserver.Tool
 	paired, opened pageGroup
 	names          *nameTable
 	listed         []pageStatus
@@ -93,7 +96,9 @@ type pageGroup struct {
 
 // New checks the options and reads the pairing key.
 func New(options Options) (*Relay, error) {
-	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	if options.Timeout <= 0 {
+		options.Timeout = DefaultTimeout
+	}
 	r := &Relay{
 		options: options,
 		log:     log.New(options.Log, "relay: ", 0),
@@ -111,7 +116,7 @@ func New(options Options) (*Relay, error) {
 	}
 	if options.listens() {
 		var err error
-		if r.keeper, err = pairing.Open(options.StateDir); err != nil {
+		if r.keeper, err = openKeeper(options.StateDir); err != nil {
 			return nil, badState.At(options.StateDir, "%v", err)
 		}
 	} else {
@@ -125,11 +130,29 @@ func New(options Options) (*Relay, error) {
 		Missing: r.callMissing,
 	})
 	r.server.BeforeList(r.awaitReady)
-	r.update(func() {})
+	r.update(func() {
+		r.own = []mcpserver.Tool{{Definition: statusDefinition, Call: r.callStatus}}
+		if options.Opened != nil {
+			for _, tool := range options.Opened.Tools() {
+				r.own = append(r.own, mcpserver.Tool{Definition: tool.Definition, Call: r.limited(tool.Call)})
+			}
+		}
+	})
 	if options.Site != nil {
-		options.Site.Attach(r.server, func(tools []mcpserver.Tool) { r.update(func() { r.local = tools }) })
+		options.Site.Attach(r.server, func(tools []mcpserver.Tool) { r.update(func() { r.site = tools }) })
 	}
 	return r, nil
+}
+
+func openKeeper(dir string) (*pairing.Keeper, error) {
+	if dir != "" {
+		return pairing.Open(dir)
+	}
+	configDir, err := os.UserConfigDir()
+	if err != nil {
+		return nil, err
+	}
+	return pairing.Open(filepath.Join(configDir, "hugo-webmcp", "relay"))
 }
 
 // Serve answers one agent until it hangs up or ctx ends. The port is free when it returns.
@@ -163,91 +186,5 @@ func (r *Relay) awaitReady(ctx context.Context) {
 	case <-r.ready:
 	case <-time.After(handoverGrace):
 	case <-ctx.Done():
-	}
-}
-
-// update makes a change and lists the tools anew.
-func (r *Relay) update(change func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change()
-	tools := append([]mcpserver.Tool{r.statusTool()}, r.local...)
-	var reserved []string
-	for _, tool := range tools {
-		reserved = append(reserved, tool.Definition.Name)
-	}
-	groups := []pageGroup{r.opened, r.paired}
-	var keys []toolKey
-	for _, p := range slices.Concat(r.opened.pages, r.paired.pages) {
-		for _, tool := range usableTools(p.Tools) {
-			keys = append(keys, toolKey{p.Origin, p.Tab, tool.Name})
-		}
-	}
-	names := r.names.assign(keys, reserved)
-	several := len(r.opened.pages)+len(r.paired.pages) > 1 || len(r.local) > 0
-	r.listed = []pageStatus{}
-	for _, group := range groups {
-		for _, p := range group.pages {
-			usable := usableTools(p.Tools)
-			for i, tool := range usable {
-				tools = append(tools, r.pageTool(group.source, p, tool, names[i], several))
-			}
-			r.listed = append(r.listed, pageStatus{
-				URL: p.URL, Title: p.Title, Tools: append([]string{}, names[:len(usable)]...), LeftOut: len(p.Tools) - len(usable),
-			})
-			names = names[len(usable):]
-		}
-	}
-	r.server.SetTools(tools)
-	close(r.changed)
-	r.changed = make(chan struct{})
-}
-
-func (r *Relay) pageTool(from Source, p Page, tool *mcp.Tool, name string, namePage bool) mcpserver.Tool {
-	definition := &mcp.Tool{
-		Name: name, Title: tool.Title, Description: tool.Description,
-		InputSchema: listedSchema(tool.InputSchema), Annotations: tool.Annotations,
-	}
-	if namePage {
-		definition.Description = strings.TrimSpace(tool.Description + " (In the tab at " + p.URL + ")")
-	}
-	call := func(ctx context.Context, arguments json.RawMessage) *mcp.CallToolResult {
-		if len(arguments) > maxBytes {
-			return mcpserver.Failure("too_large", fmt.Sprintf("The arguments hold %d bytes; the limit is %d.", len(arguments), maxBytes))
-		}
-		ctx, cancel := context.WithTimeout(ctx, r.options.Timeout)
-		defer cancel()
-		result := from.Call(ctx, p.ID, tool.Name, arguments)
-		if result.IsError && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return mcpserver.Failure("timeout", fmt.Sprintf("The page did not answer within %v and was told to stop. "+
-				"The call may have taken effect, and was not sent again.", r.options.Timeout))
-		}
-		return result
-	}
-	return mcpserver.Tool{Definition: definition, Call: call}
-}
-
-// callMissing answers for a tool that a page once had. While pages are moving over from a relay that exited, it waits.
-func (r *Relay) callMissing(ctx context.Context, name string, arguments json.RawMessage) *mcp.CallToolResult {
-	r.awaitReady(ctx)
-	for {
-		r.mu.Lock()
-		_, known := r.names.owners[name]
-		changed, remaining := r.changed, time.Until(r.handoverEnds)
-		tool, listed := r.server.Lookup(name)
-		r.mu.Unlock()
-		switch {
-		case listed:
-			return tool.Call(ctx, arguments)
-		case !known:
-			return nil
-		case remaining <= 0 || ctx.Err() != nil:
-			return PageAbsent()
-		}
-		select {
-		case <-changed:
-		case <-time.After(remaining):
-		case <-ctx.Done():
-		}
 	}
 }

@@ -123,7 +123,7 @@ func TestLargeCalls(t *testing.T) {
 	bothWays(t, 0, func(t *testing.T, a *agent) {
 		a.newTab("one").with("echo", func(_ context.Context, arguments string) string { return arguments }).connect(t, a.port)
 		a.waitTools("echo")
-		a.expect("echo", map[string]string{"text": strings.Repeat("x", maxBytes)}, `"too_large"`)
+		a.expect("echo", map[string]string{"text": strings.Repeat("x", MaxBytes)}, `"too_large"`)
 		whole := `{"n":12345678901234567890,"text":"` + strings.Repeat("é", 1<<19) + `"}`
 		if got := a.call("echo", json.RawMessage(whole)); got != whole {
 			t.Errorf("a result of %d bytes came back as %d: %.80s", len(whole), len(got), got)

@@ -17,8 +17,8 @@ type socket struct {
 	once     sync.Once
 }
 
-func newSocket(conn *websocket.Conn, maxBytes int64) *socket {
-	conn.SetReadLimit(maxBytes)
+func newSocket(conn *websocket.Conn, limit int64) *socket {
+	conn.SetReadLimit(limit)
 	s := &socket{conn: conn, outgoing: make(chan []byte), closed: make(chan struct{})}
 	go s.send()
 	return s

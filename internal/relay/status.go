@@ -46,10 +46,6 @@ type pageStatus struct {
 	LeftOut int `json:"tools_left_out,omitempty"`
 }
 
-func (r *Relay) statusTool() mcpserver.Tool {
-	return mcpserver.Tool{Definition: statusDefinition, Call: r.callStatus}
-}
-
 func (r *Relay) callStatus(ctx context.Context, arguments json.RawMessage) *mcp.CallToolResult {
 	var input struct{ URL string }
 	if json.Unmarshal(arguments, &input) != nil {

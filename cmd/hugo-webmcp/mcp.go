@@ -1,0 +1,45 @@
+package main
+
+import (
+	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/sitetools"
+)
+
+func init() { commands = append(commands, mcpCommand) }
+
+func mcpCommand(a *app) *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "mcp SITE",
+		Short: "Serve a built site's tools to an MCP client, with no browser",
+		Long: "A stdio MCP server that answers from the files that build wrote. SITE is a built folder or a URL.\n" +
+			"Entries are resources too. A redeploy needs no restart.",
+		Example: "  claude mcp add blog -- hugo-webmcp mcp https://example.org/",
+		Args:    protocolArgs(a, cobra.ExactArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			site, err := sitetools.Open(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			server := site.Server(productVersion())
+			if address != "" {
+				return server.ServeStreamable(cmd.Context(), address, os.Stderr)
+			}
+			return server.Serve(cmd.Context(), &mcp.StdioTransport{})
+		},
+	}
+	cmd.Flags().StringVar(&address, "http", "", "serve Streamable HTTP at `ADDR`: a port on loopback, or HOST:PORT")
+	return cmd
+}
+
+// protocolArgs gives standard output to MCP before anything can fail, and then checks the arguments.
+func protocolArgs(a *app, check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		a.protocol = true
+		return check(cmd, args)
+	}
+}

@@ -1,0 +1,151 @@
+package desktoptest
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
+)
+
+// public is served by interception. Chromium treats it as a site on the internet, which needs the loopback permission.
+const public = "https://example.org/"
+
+var plainTools = []string{"add", "extra", "fail", "go", "hang", "refuse", "repeat", "runs", "shrink"}
+
+// plainSite is a folder of pages that only import the module.
+func plainSite(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/plain")); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Run(t, dir, binary, "module", ".")
+	return dir
+}
+
+func withoutWebMCP(t testing.TB) *browser.Browser { return browsertest.With(t, browser.Options{}) }
+
+// visit opens a blank tab on a public site whose visitor allows loopback access.
+func visit(t testing.TB, b *browser.Browser, base, dir string) *browsertest.Page {
+	t.Helper()
+	page := browsertest.Open(t, b, base, browsertest.Dir(dir, "/"+strings.SplitN(base, "/", 4)[3]))
+	if err := page.Tab.Grant("loopback-network"); err != nil {
+		t.Fatal(err)
+	}
+	return page
+}
+
+// usePlainPage does all that an agent can do with the plain page, whatever shows it.
+func usePlainPage(t *testing.T, agent *client, keepsMessages, cancels bool) {
+	agent.waitTools(plainTools...)
+	if add := agent.tools()[0]; add.Description != "The add tool." || !add.Annotations.ReadOnlyHint || add.InputSchema["properties"] == nil {
+		t.Errorf("add is listed as %+v", add)
+	}
+	agent.expect("add", `{"a":2,"b":3}`, `{"sum":5}`)
+	agent.expect("refuse", `{}`, `{"error":"né"}`)
+	agent.expect("ad", `{}`, `"suggestions":["add"`)
+	if got := agent.call("repeat", `{"text":"é<","times":300000}`); got.Text != strings.Repeat("é<", 300000) {
+		t.Errorf("a long result came as %d bytes: %.100s", len(got.Text), got.Text)
+	}
+	agent.expect("repeat", `{"text":"é","times":2200000}`, `"too_large"`)
+
+	failure := `"tool_failed"`
+	if keepsMessages {
+		failure = "out of stock"
+	}
+	agent.expect("fail", `{}`, failure)
+	waitRuns := func(want string) {
+		t.Helper()
+		eventually(t, func() error {
+			got := agent.call("runs", `{}`).Text
+			return unless(strings.HasPrefix(got, want), "runs are %s, want %s", got, want)
+		})
+	}
+	hanging := agent.callLater("hang", `{}`)
+	waitRuns(`{"fail":1,"started":1,"cancelled":0`)
+	agent.do("cancel", nil, nil)
+	<-hanging
+	if cancels {
+		waitRuns(`{"fail":1,"started":1,"cancelled":1`)
+	}
+
+	agent.call("shrink", `{}`)
+	agent.waitTools(slices.Delete(slices.Clone(plainTools), 1, 2)...)
+	agent.waitNotification("notifications/tools/list_changed")
+
+	hanging = agent.callLater("hang", `{}`)
+	waitRuns(`{"fail":1,"started":2`)
+	agent.expect("go", `{"to":"next.html?from=go"}`, `"page_closed"`)
+	if got := <-hanging; !strings.Contains(got.Text, `"page_closed"`) {
+		t.Errorf("a call in flight during the navigation gave %v", got)
+	}
+	agent.waitTools("next")
+	agent.expect("next", `{}`, "?from=go")
+	if pages := agent.status().Pages; len(pages) != 1 || pages[0].Title != "Next page" || !strings.HasSuffix(pages[0].URL, "/next.html?from=go") {
+		t.Errorf("pages are %+v", pages)
+	}
+}
+
+func TestPlainPageInChromiumWithWebMCPOff(t *testing.T) {
+	agent, page := relay(t, "--allow-origin", public), visit(t, withoutWebMCP(t), public, plainSite(t))
+	page.Goto(agent.link())
+	usePlainPage(t, agent, true, true)
+	page.Eval("history.back()", nil)
+	eventually(t, func() error { return unless(slices.Contains(agent.names(), "add"), "no tools after going back") })
+	page.Tab.Close()
+	agent.waitTools()
+}
+
+func TestPlainPageInChromiumWithWebMCPOn(t *testing.T) {
+	browsertest.Each(t, func(t *testing.T, b *browser.Browser) {
+		agent := relay(t, "--allow-origin", public)
+		visit(t, b, public, plainSite(t)).Goto(agent.link())
+		// Chromium 150 gives a tool no signal.
+		usePlainPage(t, agent, false, b.Major > 150)
+	})
+}
+
+func TestPlainPageInFirefox(t *testing.T) {
+	site := httptest.NewServer(browsertest.Dir(plainSite(t), "/"))
+	defer site.Close()
+	agent := relay(t, "--allow-origin", site.URL)
+	firefox(t, agent.link())
+	usePlainPage(t, agent, true, true)
+}
+
+// firefox opens address in a real Firefox, which resolves no names and so reaches only loopback.
+func firefox(t *testing.T, address string) {
+	t.Helper()
+	program, err := exec.LookPath("firefox-esr")
+	if err != nil {
+		program = "firefox"
+	}
+	profile := t.TempDir()
+	var preferences strings.Builder
+	for _, preference := range []string{
+		`"network.dns.disabled", true`, `"network.trr.mode", 5`, `"network.proxy.type", 0`,
+		`"network.captive-portal-service.enabled", false`, `"network.connectivity-service.enabled", false`,
+		`"datareporting.policy.dataSubmissionEnabled", false`, `"browser.aboutwelcome.enabled", false`,
+	} {
+		fmt.Fprintf(&preferences, "user_pref(%s);\n", preference)
+	}
+	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	command := exec.CommandContext(t.Context(), program, "--headless", "--no-remote", "--profile", profile, address)
+	command.Env = append(os.Environ(), "HOME="+profile)
+	// Its child processes hold this pipe, so Wait returns only when they too have left the profile.
+	command.Stderr, command.WaitDelay = &strings.Builder{}, patience
+	if err := command.Start(); err != nil {
+		t.Fatalf("this test needs Firefox: %v", err)
+	}
+	t.Cleanup(func() { _ = command.Wait() })
+}

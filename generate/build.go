@@ -25,9 +25,6 @@ import (
 )
 
 var (
-	insecureBase = diag.Define("base-url-insecure", diag.Warning,
-		"The base URL is plain http. Browsers offer WebMCP only over https and on loopback. Tokens are judged for the https origin.",
-		"Serve the site over https, and write its base URL so.")
 	tooManyFiles = diag.Define("too-many-files", diag.Warning,
 		"The output folder holds more files than `maxFiles`. Some hosts refuse such a deploy.",
 		"Set `maxFiles` to your host's limit, or to 0 if it has none.")
@@ -108,7 +105,7 @@ func (b *build) withPageFaults(err error) error {
 // readRules gathers what pages are judged against.
 func (b *build) readRules() {
 	if b.origin = *b.site.BaseURL; token.Insecure(&b.origin) {
-		b.findings.add(insecureBase.At("", "the base URL %s is not https, and no visitor gets tools over plain http", b.site.BaseURL))
+		b.findings.add(token.InsecureBase.At("", "the base URL %s is not https, and no visitor gets tools over plain http", b.site.BaseURL))
 		b.origin.Scheme = "https"
 	}
 	hash := sha512.Sum384(b.script.Files[b.script.Script])

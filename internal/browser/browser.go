@@ -12,14 +12,14 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/token"
 )
 
 const (
 	oldestVersion = 150
 	startLimit    = 2 * time.Minute
 	closeLimit    = 10 * time.Second
-	// The flag that adds a signer replaces Chrome's own, so that one is named again.
-	chromeKey = "fMS4mpO6buLQ/QMd+zJmxzty/VQ6B1EUZqoCU04zoRU="
 )
 
 // Reach is where the browser may connect by itself. What a tab's Transport answers needs no connection.
@@ -113,7 +113,8 @@ func (o Options) allocator(path string) []chromedp.ExecAllocatorOption {
 		flags = append(flags, "--enable-blink-features=WebMCP")
 	}
 	if len(o.TrustKeys) > 0 {
-		flags = append(flags, "--origin-trial-public-key="+chromeKey+","+strings.Join(o.TrustKeys, ","))
+		// The flag replaces Chrome's own key, so that one is named again.
+		flags = append(flags, "--origin-trial-public-key="+token.ChromeKey+","+strings.Join(o.TrustKeys, ","))
 	}
 	if o.Reach != Anywhere {
 		// Interception does not see sockets, preconnects or a service worker's requests. This stops those too.

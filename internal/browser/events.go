@@ -80,7 +80,7 @@ func (t *Tab) await(ctx context.Context, reached func(*state) bool) error {
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return ctx.Err()
+			return context.Cause(ctx)
 		case <-t.alive.Done():
 			return context.Cause(t.alive)
 		}

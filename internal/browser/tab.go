@@ -12,7 +12,10 @@ import (
 	"github.com/chromedp/cdproto/audits"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/webmcp"
@@ -30,6 +33,8 @@ type TabOptions struct {
 	Isolated bool
 	// Unattended tells our runtime that no visitor is there to confirm a call.
 	Unattended bool
+	// Lean makes pages load faster, at the price of chromedp's queries and navigation actions.
+	Lean bool
 	// Scripts run in each document before its own scripts.
 	Scripts []string
 }
@@ -88,6 +93,11 @@ func (t *Tab) prepare(ctx context.Context) error {
 	err = errors.Join(err, send(ctx, t, audits.Enable, cdp.Empty{}), send(ctx, t, webmcp.Enable, cdp.Empty{}))
 	if t.options.Transport != nil {
 		err = errors.Join(err, send(ctx, t, fetch.Enable, fetch.EnableParams{}))
+	}
+	if t.options.Lean {
+		for _, disable := range []cdp.Command[cdp.Empty, cdp.Empty]{css.Disable, dom.Disable, network.Disable} {
+			err = errors.Join(err, send(ctx, t, disable, cdp.Empty{}))
+		}
 	}
 	if t.options.Unattended {
 		err = errors.Join(err, t.AddScript(ctx, "globalThis.__webmcpUnattended = true"))
@@ -177,6 +187,8 @@ func Command[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], p
 	switch {
 	case err != nil && t.alive.Err() != nil:
 		err = context.Cause(t.alive)
+	case err != nil && ctx.Err() != nil:
+		err = context.Cause(ctx)
 	case err != nil && strings.Contains(err.Error(), "Target crashed"):
 		err = ErrCrashed
 	}

@@ -39,6 +39,9 @@ var (
 	OriginUnknown = diag.Define("token-origin-unchecked", diag.Info,
 		"Nothing names the site's origin, so a token's origin was not checked.",
 		"Pass --base-url to `build`, or --origin to `token`.")
+	InsecureBase = diag.Define("base-url-insecure", diag.Warning,
+		"The base URL is plain http. Browsers offer WebMCP only over https and on loopback. Tokens are judged for the https origin.",
+		"Serve the site over https, and write its base URL so.")
 
 	badKey = diag.Define("trust-key-invalid", diag.Error,
 		"A trusted key is not an Ed25519 public key.",

@@ -1,0 +1,87 @@
+/** Reads what the term pages of one taxonomy list. The types mirror survey.go. */
+import { isBelow, parentOf, Roots } from "./address.ts";
+import { groupLinks, type Sighting, splitByPosition } from "./groups.ts";
+import { type List, ownFeed, pagedList, pageNumber, readList } from "./lists.ts";
+import { readMembers } from "./members.ts";
+import { digest, type Link, load, mapSome, type Page } from "./page.ts";
+
+export interface Question {
+  roots: string[];
+  terms: string[];
+  /** The keys of the site's known pages, and of those among them that the sitemap lists. */
+  known: string[];
+  inSitemap: string[];
+  /** The keys of pages that are never members: every taxonomy and term, and the other languages' homes. */
+  neverMembers: string[];
+  /** Pages that list no entries, to tell what the theme puts on every page. */
+  controls: string[];
+  /** A selector for the element that holds the list, or empty. */
+  scope: string;
+}
+
+/** A further page that exists though none links to it: a script may load it as the reader scrolls. */
+function unlinkedPage({ pages }: List, pagers: Map<string, string[]>): boolean {
+  return !!pages[0] && !!pagers.get(pages[0].key)?.some((key) => pageNumber(key) === pages.length + 1);
+}
+
+export async function readTerms(question: Question) {
+  const roots = new Roots(question.roots);
+  const inSitemap = new Set(question.inSitemap);
+  const isListed = (key: string) => inSitemap.has(key);
+  const lists = await mapSome(question.terms, (url) => readList(url, roots, isListed, question.scope));
+  const terms = lists.map(({ pages }) => (pages[0]?.redirect ? [] : pages));
+
+  const never = new Set([...question.neverMembers, ...terms.flat().map(({ key }) => key)]);
+  const mayBeMember = ({ key, url }: Link) =>
+    key === undefined
+      ? !(url.startsWith(roots.base) && /\.(xml|atom|rss|json)$/.test(url))
+      : !never.has(key) && !never.has(pagedList(key, isListed) ?? key);
+  const folders = new Set(["", ...question.known.map(parentOf)]);
+  const isList = (key: string) => folders.has(key);
+
+  // An entry that a term page links to makes one more control.
+  const entry = terms
+    .flat()
+    .flatMap(({ links }) => links)
+    .find((link) => link.key !== undefined && mayBeMember(link) && !isList(link.key) && !link.landmark);
+  const controlURLs = [...question.controls, ...(entry ? [entry.url] : [])];
+  const controls = await mapSome(controlURLs, async (url) => digest(await load(url), roots, question.scope) ?? []);
+
+  const feeds = new Map<number, Promise<Set<string> | undefined>>();
+  const loadFeed = async (page: Page) => {
+    const items = await ownFeed(page, roots);
+    return items && new Set(items.map((url) => roots.key(url)).filter((key) => !isBelow(key, page.key)));
+  };
+  const groups = groupLinks(terms, controls.flat(), mayBeMember).flatMap((group) => splitByPosition(group, isList));
+  const reading = await readMembers(groups, {
+    termCount: terms.filter((pages) => pages.length).length,
+    isList,
+    feed(term) {
+      const feed = feeds.get(term) ?? loadFeed(terms[term]?.[0] as Page);
+      feeds.set(term, feed);
+      return feed;
+    },
+  });
+
+  const byTerm = <T extends Sighting>(sightings: T[]) => Map.groupBy(sightings, ({ term }) => term);
+  const [members, doubtful, mentioned] = [byTerm(reading.members), byTerm(reading.doubtful), byTerm(reading.mentioned)];
+  const urls = (sightings: Sighting[] = []) => [...new Set(sightings.map(({ link }) => link.url))];
+  const pagers = Map.groupBy(question.known, (key) => pagedList(key, isListed) ?? "/");
+  return lists.map((list, term) => {
+    const listed = new Map((members.get(term) ?? []).map((member) => [member.link.key ?? member.link.url, member]));
+    return {
+      url: question.terms[term],
+      status: list.status,
+      title: list.pages[0]?.title,
+      movedTo: list.pages[0]?.redirect,
+      pages: list.pages.map(({ url }) => url),
+      problem: list.problem,
+      unlinkedPage: unlinkedPage(list, pagers),
+      sure: reading.sure,
+      members: [...listed.values()].map(({ link, title }) => ({ url: link.url, title, away: link.key === undefined })),
+      doubtful: urls(doubtful.get(term)),
+      mentioned: urls(mentioned.get(term)),
+      labels: [...new Set(list.pages.flatMap(({ labels }) => labels))],
+    };
+  });
+}

@@ -158,7 +158,7 @@ func TestStemming(t *testing.T) {
 }
 
 func TestStopWords(t *testing.T) {
-	expectHits(t, posts("en", "x", "What is the point of it?", "y", "Vitamin D", "z", "Vitamin"), map[string]string{
+	expectHits(t, posts("en", "x", "What is the point of it?", "y", "Vitamin D, in fish", "z", "Vitamin"), map[string]string{
 		"what is the vitamin?": "2 1", "what is it": "0", "vitamin D": "1 2", "Is IT a vitamin?": "0 2 1",
 	})
 }

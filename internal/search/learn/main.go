@@ -45,9 +45,8 @@ func main() {
 	loss := func(r rule) int { return len([]rune(r.prefix+r.suffix)) - len([]rune(r.replacement)) }
 	slices.SortStableFunc(rules, func(a, b rule) int { return max(loss(a), 0) - max(loss(b), 0) })
 	for _, r := range rules {
-		slices.Sort(kept[r])
-		// Stemmers spare short words. The very shortest are mostly oddities, which would let "al" turn final into fin.
-		fmt.Printf("%s,%s,%s,%d\n", r.prefix, r.suffix, r.replacement, min(kept[r][len(kept[r])/50], 4))
+		// Stemmers spare short words, and so must the rule: "al" does not turn final into fin.
+		fmt.Printf("%s,%s,%s,%d\n", r.prefix, r.suffix, r.replacement, min(slices.Min(kept[r]), 4))
 	}
 }
 

@@ -11,8 +11,9 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 )
 
-var cspBlocks = diag.Define("csp-blocks-tools", diag.Warning,
-	"A Content Security Policy, in a meta tag or in `_headers`, forbids the tools' script or its data files.",
+// CSPBlocks is reported by building and by verifying.
+var CSPBlocks = diag.Define("csp-blocks-tools", diag.Warning,
+	"A Content Security Policy, in a meta tag, a response header or `_headers`, forbids the tools' script or its data files.",
 	"Add 'self' to the directive, or the URL of the site's webmcp/ folder.")
 
 // Needs is what the tools load. The URLs have no host when the site's is unknown.
@@ -34,7 +35,7 @@ func CheckCSP(value string, needs Needs, location string) []diag.Finding {
 			strict := slices.Contains(sources, "'strict-dynamic'")
 			hashed := needs.Integrity && slices.Contains(sources, "'"+needs.Hash+"'")
 			if !hashed && (strict || !allows(sources, needs.Script)) {
-				finding := cspBlocks.At(location, "the policy's %s does not allow the script %s, so no tool registers", name, needs.Script.Path)
+				finding := CSPBlocks.At(location, "the policy's %s does not allow the script %s, so no tool registers", name, needs.Script.Path)
 				if strict {
 					finding = finding.WithHint("With 'strict-dynamic', 'self' is ignored. Set integrity = true in webmcp.toml and add '%s' to %s.", needs.Hash, name)
 				}
@@ -42,7 +43,7 @@ func CheckCSP(value string, needs Needs, location string) []diag.Finding {
 			}
 		}
 		if name, sources := p.first("connect-src", "default-src"); name != "" && !allows(sources, needs.Data) {
-			findings = append(findings, cspBlocks.At(location, "the policy's %s does not allow requests for %s, so every call fails", name, needs.Data.Path))
+			findings = append(findings, CSPBlocks.At(location, "the policy's %s does not allow requests for %s, so every call fails", name, needs.Data.Path))
 		}
 		if needs.Relay {
 			findings = append(findings, checkRelay(p, location)...)
@@ -55,7 +56,7 @@ func CheckCSP(value string, needs Needs, location string) []diag.Finding {
 func checkSandbox(value, location string) []diag.Finding {
 	for text := range strings.SplitSeq(value, ",") {
 		if allowed, ok := parseCSP(text)["sandbox"]; ok && (!slices.Contains(allowed, "allow-scripts") || !slices.Contains(allowed, "allow-same-origin")) {
-			return []diag.Finding{cspBlocks.At(location, "the policy's sandbox keeps the tools from running").
+			return []diag.Finding{CSPBlocks.At(location, "the policy's sandbox keeps the tools from running").
 				WithHint("Add allow-scripts and allow-same-origin to sandbox.")}
 		}
 	}

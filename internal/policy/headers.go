@@ -14,12 +14,13 @@ import (
 // HeadersFile is where Netlify and Cloudflare Pages look for response headers.
 const HeadersFile = "_headers"
 
+// Building and verifying report the same findings.
 var (
-	headerBlocks = diag.Define("header-blocks-tools", diag.Warning,
-		"A rule in `_headers` sends a header that turns WebMCP off, or that keeps the script from running.",
+	HeaderBlocks = diag.Define("header-blocks-tools", diag.Warning,
+		"A response header, or a rule in `_headers`, turns WebMCP off or keeps the script from running.",
 		"Remove the header, or narrow its rule.")
-	pointerCached = diag.Define("header-caches-pointer", diag.Warning,
-		"A rule in `_headers` lets caches keep the one data file that changes with each deploy. Its old copy names files that are gone.",
+	PointerCached = diag.Define("header-caches-pointer", diag.Warning,
+		"A response header, or a rule in `_headers`, lets caches keep the one data file that changes with each deploy. Its old copy names files that are gone.",
 		"Narrow the rule, or give that file `Cache-Control: no-cache`. The files with a hash in their names can be kept for ever.")
 )
 
@@ -85,10 +86,10 @@ func (h Headers) CheckPage(page *url.URL, needs Needs) []diag.Finding {
 		case header.Name == "content-security-policy":
 			findings = slices.Concat(findings, CheckCSP(header.Value, needs, header.Location), checkSandbox(header.Value, header.Location))
 		case header.Name == "permissions-policy" && forbidsTools(header.Value, page):
-			findings = append(findings, headerBlocks.At(header.Location, "Permissions-Policy denies the page the tools feature").
+			findings = append(findings, HeaderBlocks.At(header.Location, "Permissions-Policy denies the page the tools feature").
 				WithHint("Write tools=(self), or leave tools out."))
 		case header.Name == "origin-agent-cluster" && header.Value == "?0":
-			findings = append(findings, headerBlocks.At(header.Location, "with Origin-Agent-Cluster: ?0, Chrome refuses every tool"))
+			findings = append(findings, HeaderBlocks.At(header.Location, "with Origin-Agent-Cluster: ?0, Chrome refuses every tool"))
 		}
 	}
 	return findings
@@ -116,7 +117,7 @@ func (h Headers) CheckAssets(script, pointer *url.URL) []diag.Finding {
 	var findings []diag.Finding
 	for _, header := range h.For(script, "content-type") {
 		if !strings.Contains(strings.ToLower(header.Value), "script") {
-			findings = append(findings, headerBlocks.At(header.Location, "the script %s is sent as %s, which a browser may refuse to run", script.Path, header.Value))
+			findings = append(findings, HeaderBlocks.At(header.Location, "the script %s is sent as %s, which a browser may refuse to run", script.Path, header.Value))
 		}
 	}
 	var long []diag.Finding
@@ -127,7 +128,7 @@ func (h Headers) CheckAssets(script, pointer *url.URL) []diag.Finding {
 		}
 		for _, match := range maxAge.FindAllStringSubmatch(value, -1) {
 			if seconds, _ := strconv.Atoi(match[1]); seconds > longCache {
-				long = append(long, pointerCached.At(header.Location, "%s may be cached for %d seconds", pointer.Path, seconds))
+				long = append(long, PointerCached.At(header.Location, "%s may be cached for %d seconds", pointer.Path, seconds))
 			}
 		}
 	}

@@ -40,7 +40,8 @@ func (a affixes) strip(title string) string {
 
 func (a affixes) siteName() string {
 	if a.suffix != "" {
-		return a.suffix[separator.FindStringIndex(a.suffix + " ")[1]:]
+		padded := a.suffix + " "
+		return strings.TrimSpace(padded[separator.FindStringIndex(padded)[1]:])
 	}
 	return strings.TrimSpace(separator.ReplaceAllString(a.prefix, " "))
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -25,7 +26,8 @@ func (l *Language) File(permalink string) string {
 	if file == "" || strings.HasSuffix(file, "/") {
 		file += "index.html"
 	}
-	return file
+	// A term such as /slash leaves an empty segment in its URL.
+	return path.Clean(file)
 }
 
 func pathOf(address string) string {

@@ -188,7 +188,7 @@ func TestEveryHostOfAMultihostSiteIsServed(t *testing.T) {
 		p.want(p.get("/"), "200 ", `src="/en/webmcp/`)
 		p.want(p.get("/pt-br/posts/note-1/"), "Marmelos", `src="/pt-br/webmcp/`)
 		p.want(p.get("/pt-br/hugo-webmcp-manifest.json"), "404 ")
-		if diag.Count(p.Findings, diag.Warning) > 0 {
+		if slices.ContainsFunc(p.Findings, func(f diag.Finding) bool { return strings.HasPrefix(f.ID, "manifest-") }) {
 			t.Error(p.Findings)
 		}
 	})

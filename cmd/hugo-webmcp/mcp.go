@@ -3,9 +3,9 @@ package main
 import (
 	"os"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/hugo-webmcp/hugo-webmcp/internal/mcpserver"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/sitetools"
 )
 
@@ -29,7 +29,7 @@ func mcpCommand(a *app) *cobra.Command {
 			if address != "" {
 				return server.ServeStreamable(cmd.Context(), address, os.Stderr)
 			}
-			return server.Serve(cmd.Context(), &mcp.StdioTransport{})
+			return server.Serve(cmd.Context(), mcpserver.Stdio())
 		},
 	}
 	cmd.Flags().StringVar(&address, "http", "", "serve Streamable HTTP at `ADDR`: a port on loopback, or HOST:PORT")

@@ -3,9 +3,9 @@ package main
 import (
 	"os"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/hugo-webmcp/hugo-webmcp/internal/mcpserver"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/openpage"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/relay"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/sitetools"
@@ -26,6 +26,9 @@ func relayCommand(a *app) *cobra.Command {
 			"  claude mcp add site -- hugo-webmcp relay --open https://example.org/",
 		Args: protocolArgs(a, cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if options.Timeout <= 0 {
+				return badUsage.At("", "--timeout is %v; it must be more than zero", options.Timeout)
+			}
 			options.Port = int(port)
 			if site != "" {
 				if options.Site, err = sitetools.Open(cmd.Context(), site); err != nil {
@@ -44,11 +47,11 @@ func relayCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return r.Serve(cmd.Context(), &mcp.StdioTransport{})
+			return r.Serve(cmd.Context(), mcpserver.Stdio())
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&options.Allow, "allow-origin", nil, "`address` of a site whose pages may pair; repeatable")
+	flags.StringSliceVar(&options.Allow, "allow-origin", nil, "`address` of a site whose pages may pair; repeatable")
 	flags.Uint16Var(&port, "port", relay.DefaultPort, "`port` on 127.0.0.1 that pages connect to; 0 picks a free one")
 	flags.StringVar(&open, "open", "", "open `SITE`, a folder or a URL, in headless Chromium and serve that page's tools")
 	flags.StringVar(&site, "site", "", "also serve the tools of `SITE`, as the mcp command does")

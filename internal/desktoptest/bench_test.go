@@ -63,7 +63,7 @@ func BenchmarkRelay(b *testing.B) {
 		testenv.Run(b, dir, "npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", peerPackage+"@"+peerVersion)
 		dist := filepath.Join(dir, "node_modules", peerPackage, "dist")
 		// It gets the least that it can call, so that no polyfill adds to its time.
-		write(b, filepath.Join(dist, "browser", "index.html"), fmt.Sprintf(`<!doctype html><title>Peer</title><body><script>
+		testenv.WriteFile(b, filepath.Join(dist, "browser", "index.html"), fmt.Sprintf(`<!doctype html><title>Peer</title><body><script>
 navigator.modelContext = Object.assign(new EventTarget(), {
   listTools: () => [{ name: "add", description: "Adds.", inputSchema: { type: "object" } }],
   callTool: ({ arguments: { a, b } }) => ({ content: [{ type: "text", text: JSON.stringify({ sum: a + b }) }] }),

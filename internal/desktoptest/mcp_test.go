@@ -93,7 +93,7 @@ func TestMCPFollowsARedeploy(t *testing.T) {
 	}
 	each(func(_ string, agent *client) { agent.expect("search_site", `{"query":"narwhal"}`, `"total":0`) })
 
-	write(t, filepath.Join(source, "content/posts/new.md"), "---\ntitle: New\n---\nA narwhal.")
+	testenv.WriteFile(t, filepath.Join(source, "content/posts/new.md"), "---\ntitle: New\n---\nA narwhal.")
 	deploy()
 	each(func(base string, agent *client) {
 		agent.expect("search_site", `{"query":"narwhal"}`, base+"posts/new/")
@@ -105,7 +105,7 @@ func TestMCPFollowsARedeploy(t *testing.T) {
 		agent.expect("search_site", `{"query":"narwhal"}`, `"data_unavailable"`)
 	})
 
-	write(t, filepath.Join(source, "webmcp.toml"), "[tools.read_entry]\nenabled = false")
+	testenv.WriteFile(t, filepath.Join(source, "webmcp.toml"), "[tools.read_entry]\nenabled = false")
 	deploy()
 	each(func(base string, agent *client) {
 		agent.expect("read_entry", `{"url":"posts/new/"}`, `"not_found"`)
@@ -123,11 +123,24 @@ func TestMCPRunsNoScriptOfTheSite(t *testing.T) {
 	_, deploy := smallSite(t, 2)
 	dir := deploy()
 	scripts, _ := filepath.Glob(filepath.Join(dir, "webmcp", "*.js"))
-	write(t, scripts[0], `throw new Error("the site's script ran")`)
+	testenv.WriteFile(t, scripts[0], `throw new Error("the site's script ran")`)
 	agent := connect(t, binary, "mcp", dir)
 	agent.expect("search_site", `{"query":"walrus"}`, `"total":2`)
 	agent.expect("serch_site", `{}`, `"suggestions":["search_site"]`)
-	agent.expect("list_recent_entries", `{"limit":1e999}`, `"invalid_input"`)
+	agent.expect("list_recent_entries", `{"limit":"many"}`, `"invalid_input"`)
+}
+
+func TestRequestsInAPipelineAreAnswered(t *testing.T) {
+	_, deploy := smallSite(t, 2)
+	command := exec.Command(binary, "mcp", deploy())
+	command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+
+{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\r" + `
+{"jsonrpc":"2.0","id":"last","method":"tools/call","params":{"name":"search_site","arguments":{"query":"walrus"}}}`)
+	output, err := command.Output()
+	if lines := strings.Split(strings.TrimSpace(string(output)), "\n"); err != nil || !strings.Contains(lines[len(lines)-1], `\"total\":2`) {
+		t.Errorf("%v: %s", err, output)
+	}
 }
 
 func TestSiteWithNoDataAtAURL(t *testing.T) {

@@ -1,11 +1,16 @@
 package desktoptest
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
+	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
 )
@@ -16,9 +21,24 @@ func eachBrowser(t *testing.T, test func(t *testing.T, program string)) {
 	}
 }
 
+// opened starts `relay --open` with a browser that reaches only loopback. An empty program is the one on PATH.
+func opened(t *testing.T, program, site string) *client {
+	t.Helper()
+	program, err := browser.Find(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	confined := filepath.Join(t.TempDir(), "chromium")
+	script := fmt.Sprintf("#!/bin/sh\nexec %q --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \"$@\"\n", program)
+	if err := os.WriteFile(confined, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return relay(t, "--open", site, "--browser", confined)
+}
+
 func TestOpenedFolder(t *testing.T) {
 	eachBrowser(t, func(t *testing.T, program string) {
-		agent := relay(t, "--open", plainSite(t), "--browser", program)
+		agent := opened(t, program, plainSite(t))
 		if names := agent.names(); len(names) != len(plainTools) || agent.status().Port != 0 {
 			t.Errorf("the first list is %q, and the status %+v", names, agent.status())
 		}
@@ -37,7 +57,7 @@ func TestOpenedForms(t *testing.T) {
 			files.ServeHTTP(w, r)
 		}))
 		defer site.Close()
-		agent := relay(t, "--open", site.URL+"/forms.html", "--browser", program)
+		agent := opened(t, program, site.URL+"/forms.html")
 		agent.waitTools("find", "lost", "quote", "write")
 		agent.expect("write", `{"text":"hello"}`, `"needs_visitor"`)
 		agent.expect("quote", `{"n":21}`, `[42]`)
@@ -48,7 +68,7 @@ func TestOpenedForms(t *testing.T) {
 		agent.expect("next", `{}`, "?q=a+b")
 		agent.expect("find", `{"q":"again"}`, `"page_closed"`)
 
-		agent.expect("relay_navigate", `{"url":"https://other.example/"}`, `"not_allowed"`)
+		agent.expect("relay_navigate", `{"url":"`+strings.Replace(site.URL, "127.0.0.1", "localhost", 1)+`"}`, `"not_allowed"`)
 		agent.expect("relay_navigate", `{}`, `"title":"Forms"`)
 		agent.waitTools("find", "lost", "quote", "write")
 		agent.expect("lost", `{}`, "status 404")
@@ -70,5 +90,5 @@ defineTool({ name: "order", description: "Orders bread.", confirm: true, execute
 <!doctype html><title>Shop</title><h1>Shop</h1>
 `)
 	testenv.Run(t, source, binary, "build", "public", "--base-url", public)
-	relay(t, "--open", source+"/public").expect("order", `{}`, `"needs_visitor"`)
+	opened(t, "", source+"/public").expect("order", `{}`, `"needs_visitor"`)
 }

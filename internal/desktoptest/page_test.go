@@ -56,6 +56,13 @@ func usePlainPage(t *testing.T, agent *client, keepsMessages, cancels bool) {
 		t.Errorf("a long result came as %d bytes: %.100s", len(got.Text), got.Text)
 	}
 	agent.expect("repeat", `{"text":"é","times":2200000}`, `"too_large"`)
+	agent.expect("repeat", `{"text":"<","times":2000000}`, `"too_large"`)
+	// Data that only looks like MCP's result keeps all of its fields.
+	for _, text := range []string{`{"content":[],"title":"t"}`, `{"Content":[]}`, `{"content":[{"type":"heading"}]}`, `null`, `42`} {
+		if got := agent.call("repeat", fmt.Sprintf(`{"text":%q,"times":1}`, text)); got != (answer{Text: text}) {
+			t.Errorf("the result %s came as %v", text, got)
+		}
+	}
 
 	failure := `"tool_failed"`
 	if keepsMessages {

@@ -130,6 +130,16 @@ func TestForbiddingPolicyIsExplained(t *testing.T) {
 	}
 }
 
+func TestSiteThatSwitchesToolsOffIsExplained(t *testing.T) {
+	files := browsertest.Dir(plainSite(t), "/")
+	page := browsertest.Open(t, browsertest.Forced(t), public, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Permissions-Policy", "tools=()")
+		files.ServeHTTP(w, r)
+	}))
+	page.Goto(relay(t, "--allow-origin", public).link())
+	waitBadge(page, "blocked", "does not allow tools")
+}
+
 func freePort(t testing.TB) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -169,7 +179,10 @@ func TestRelayExitsWhenStdinCloses(t *testing.T) {
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	var link string
+	var address, link string
+	if _, err := fmt.Fscanf(stderr, "relay: listening on %s", &address); err != nil || address != "127.0.0.1:"+flags[3] {
+		t.Errorf("it listens on %q: %v", address, err)
+	}
 	for !strings.HasPrefix(link, public) {
 		if _, err := fmt.Fscan(stderr, &link); err != nil {
 			t.Fatalf("no pairing link on standard error: %v", err)

@@ -27,19 +27,12 @@ filters = [{ field = "mill" }]
 
 var siteTools = []string{"find_flour", "list_entries_by_tag", "list_recent_entries", "list_tags", "read_entry", "search_site"}
 
-func write(t testing.TB, path, content string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // builtSite builds the test site with Hugo and then with the command, and returns its output folder.
 func builtSite(t testing.TB, config string, hugoFlags ...string) string {
 	t.Helper()
 	source := testenv.TestSite(t)
-	write(t, filepath.Join(source, "webmcp.toml"), config)
-	write(t, filepath.Join(source, "flour.csv"), "flour,mill,protein\nRye,Søndre,9\nWheat,Nørre,12.5\n")
+	testenv.WriteFile(t, filepath.Join(source, "webmcp.toml"), config)
+	testenv.WriteFile(t, filepath.Join(source, "flour.csv"), "flour,mill,protein\nRye,Søndre,9\nWheat,Nørre,12.5\n")
 	output := testenv.Hugo(t, source, hugoFlags...)
 	testenv.Run(t, source, binary, "build")
 	return output
@@ -54,7 +47,7 @@ func TestEveryWayGivesTheBrowsersAnswers(t *testing.T) {
 	ways := map[string]*client{
 		"mcp":          connect(t, binary, "mcp", dir),
 		"relay --site": relay(t, "--site", dir),
-		"relay --open": relay(t, "--open", dir),
+		"relay --open": opened(t, "", dir),
 	}
 	for name, b := range map[string]*browser.Browser{"relay, WebMCP on": browsertest.Forced(t), "relay, WebMCP off": withoutWebMCP(t)} {
 		ways[name] = relay(t, "--allow-origin", public)
@@ -101,10 +94,17 @@ func TestMCPGivesTheBrowsersAnswersOnSharedSites(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := testenv.Shared(t, "sites", name)
 			truth := testenv.ReadTruth(t, dir)
-			testenv.Run(t, dir, binary, "build", "public", "--base-url", truth.Sites[0].BaseURL)
-			base := strings.Replace(truth.Sites[0].BaseURL, "http://", "https://", 1)
+			// mcp answers as a page of the default language does, whose home has the shortest path.
+			site := truth.Sites[0]
+			for _, other := range truth.Sites {
+				if len(other.Home) < len(site.Home) {
+					site = other
+				}
+			}
+			base := strings.Replace(site.BaseURL, "http://", "https://", 1)
+			testenv.Run(t, dir, binary, "build", "public", "--base-url", base)
 			native := visit(t, browsertest.Forced(t), base, filepath.Join(dir, "public"))
-			native.Goto(truth.Sites[0].Home)
+			native.Goto(site.Home)
 			native.WaitTools("search_site")
 			agent := connect(t, binary, "mcp", filepath.Join(dir, "public"))
 			compare := func(tool string, input map[string]string) {
@@ -145,12 +145,14 @@ func TestOnlyAPairedVisitorLoadsTheRelay(t *testing.T) {
 
 func TestSiteThatLeavesTheRelayOffHasNoneOfIt(t *testing.T) {
 	scripts, _ := filepath.Glob(filepath.Join(builtSite(t, ""), "webmcp", "*.js"))
-	if len(scripts) != 1 {
-		t.Fatalf("scripts: %q", scripts)
+	if len(scripts) == 0 {
+		t.Fatal("the site has no script")
 	}
-	code, err := os.ReadFile(scripts[0])
-	if err != nil || strings.Contains(string(code), "webmcp-pair") || strings.Contains(string(code), "WebSocket") {
-		t.Errorf("the script has the relay's code (%v)", err)
+	for _, script := range scripts {
+		code, err := os.ReadFile(script)
+		if err != nil || strings.Contains(string(code), "webmcp-pair") || strings.Contains(string(code), "WebSocket") {
+			t.Errorf("%s has the relay's code (%v)", script, err)
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // Origin returns the origin of an http or https address, spelled as a browser sends it.
 func Origin(address string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.Contains(u.Host, "*") {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.ContainsAny(u.Host, "*,;") {
 		return "", fmt.Errorf("%q is not the address of one site, such as https://example.org", address)
 	}
 	host, err := idna.ToASCII(strings.ToLower(u.Hostname()))

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -31,6 +32,8 @@ type Options struct {
 	Name, Version, Instructions string
 	// Missing may answer a call to a tool that is not listed. On nil, the agent gets the nearest names.
 	Missing func(ctx context.Context, name string, arguments json.RawMessage) *mcp.CallToolResult
+	// Linger is how long requests may still be answered after the client's input has ended, as it does in a pipeline.
+	Linger time.Duration
 }
 
 // Server is an MCP server whose tools are replaced as a whole.
@@ -134,11 +137,15 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	return Failure("not_found", fmt.Sprintf("No tool is named %q.", typed), suggest.Nearest(typed, names)...), nil
 }
 
+// Stdio is the transport to the client that started this process. It takes lines of any length: the SDK would end
+// the session over a long one, where a tool can refuse it.
+func Stdio() mcp.Transport { return &mcp.StdioTransport{MaxLineLength: -1} }
+
 // Serve speaks to one client until it hangs up or ctx ends. Neither is an error.
 func (s *Server) Serve(ctx context.Context, transport mcp.Transport) error {
 	// Closing a session waits for its calls, so they must end with ctx.
 	s.AddReceivingMiddleware(endWith(ctx))
-	err := s.Run(ctx, &quiet{transport: transport})
+	err := s.Run(ctx, &quiet{transport: transport, linger: s.options.Linger})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}

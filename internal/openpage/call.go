@@ -1,6 +1,7 @@
 package openpage
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,6 +19,7 @@ const otherWindowLimit = 5 * time.Second
 
 // Call implements relay.Source.
 func (p *Page) Call(ctx context.Context, pageID, name string, arguments json.RawMessage) *mcp.CallToolResult {
+	changes := p.tab.ToolChanges()
 	var before document
 	if p.tab.Run(ctx, script, "describe", &before) != nil || before.ID != pageID {
 		return relay.PageAbsent()
@@ -32,6 +34,7 @@ func (p *Page) Call(ctx context.Context, pageID, name string, arguments json.Raw
 	if form.Elsewhere {
 		defer time.AfterFunc(otherWindowLimit, cancel).Stop()
 	}
+	go p.cancelOnLeaving(calling, cancel, before.ID, changes)
 	result, err := p.tab.Call(calling, name, arguments)
 	if err != nil && form.Elsewhere {
 		return mcpserver.Failure("needs_visitor", "This form shows its outcome in another window, which only a visitor "+
@@ -54,6 +57,17 @@ func (p *Page) Call(ctx context.Context, pageID, name string, arguments json.Raw
 	return resultOf(result)
 }
 
+// cancelOnLeaving ends a call once the tab shows another document. Chromium leaves many such calls unanswered.
+func (p *Page) cancelOnLeaving(ctx context.Context, cancel func(), documentID string, seen int) {
+	for p.tab.WaitToolChange(ctx, seen) == nil {
+		seen = p.tab.ToolChanges()
+		var now document
+		if p.tab.Run(ctx, script, "describe", &now) == nil && now.ID != documentID {
+			cancel()
+		}
+	}
+}
+
 func (p *Page) afterNavigation(ctx context.Context, submitted bool) *mcp.CallToolResult {
 	now, err := p.settle(ctx)
 	switch {
@@ -72,14 +86,25 @@ func resultOf(result browser.Result) *mcp.CallToolResult {
 	if len(result.Output) > relay.MaxBytes {
 		return mcpserver.Failure("too_large", fmt.Sprintf("The answer is longer than the limit of %d bytes. The tool did run.", relay.MaxBytes))
 	}
-	var probe struct{ Content []json.RawMessage }
 	var shaped mcp.CallToolResult
-	if json.Unmarshal(result.Output, &probe) == nil && probe.Content != nil && json.Unmarshal(result.Output, &shaped) == nil {
+	if onlyResultFields(result.Output) && json.Unmarshal(result.Output, &shaped) == nil {
 		return mcpserver.Final(&shaped)
 	}
 	text := string(result.Output)
 	_ = json.Unmarshal(result.Output, &text) // Only a string loses its quotes.
 	return mcpserver.Text(text)
+}
+
+// onlyResultFields tells MCP's result from a tool's own data that has a `content` list, whose other fields must not be lost.
+func onlyResultFields(output json.RawMessage) bool {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(output, &fields) != nil || !bytes.HasPrefix(fields["content"], []byte("[")) {
+		return false
+	}
+	for _, name := range []string{"content", "isError", "structuredContent", "_meta"} {
+		delete(fields, name)
+	}
+	return len(fields) == 0
 }
 
 // Tools implements relay.Opened. Without a way back, one form would strand the agent on a page with no tools.

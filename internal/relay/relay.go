@@ -21,8 +21,8 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/pairing"
 )
 
-// DefaultTimeout is how long a page may take over a call.
-const DefaultTimeout = time.Minute
+// DefaultTimeout is how long a page may take over a call. Clients give up after a minute, and would miss our explanation.
+const DefaultTimeout = 55 * time.Second
 
 var (
 	badOrigin = diag.Define("relay-origin", diag.Error,
@@ -128,6 +128,7 @@ func New(options Options) (*Relay, error) {
 		Instructions: "Serves the tools of web pages that the user has open. The tools change as pages open, navigate " +
 			"and close. Call " + statusToolName + " to see the pages, or to get the link that connects one.",
 		Missing: r.callMissing,
+		Linger:  time.Second,
 	})
 	r.server.BeforeList(r.awaitReady)
 	r.update(func() {

@@ -82,7 +82,8 @@ func (r *Relay) status(targets []string) status {
 		s.Help = fmt.Sprintf("To connect a site, the user opens its pairing link in their browser, and allows access to this "+
 			"device if the browser asks. A link works once, for %.0f minutes. From then on the site's tabs connect by "+
 			"themselves, until the user presses Disconnect on the page. The site must be built with [relay] enabled = true, "+
-			"or import the page module.", pairing.CodeLifetime.Minutes())
+			"or import the page module. If a link shows no badge because its page redirects, call this again with the final url.",
+			pairing.CodeLifetime.Minutes())
 		for _, target := range targets {
 			link, err := r.pairingLink(target, s.Port)
 			if err != nil {

@@ -14,6 +14,10 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/mcpserver"
 )
 
+// maxEncodedBytes bounds a result as the agent gets it. The SDK writes each of < > & as six bytes,
+// and the TypeScript client hangs up on a message of 10 MiB.
+const maxEncodedBytes = 2 * MaxBytes
+
 // update makes a change and lists the tools anew.
 func (r *Relay) update(change func()) {
 	r.mu.Lock()
@@ -77,6 +81,10 @@ func (r *Relay) limited(call mcpserver.Call) mcpserver.Call {
 		if result.IsError && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return mcpserver.Failure("timeout", fmt.Sprintf("The page did not answer within %v and was told to stop. "+
 				"The call may have taken effect, and was not sent again.", r.options.Timeout))
+		}
+		if encoded, _ := json.Marshal(result); len(encoded) > maxEncodedBytes {
+			return mcpserver.Failure("too_large", fmt.Sprintf("The answer takes %d bytes as JSON; the limit is %d. The tool did run.",
+				len(encoded), maxEncodedBytes))
 		}
 		return result
 	}

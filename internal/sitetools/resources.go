@@ -3,6 +3,7 @@ package sitetools
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -74,5 +75,7 @@ func (s *Site) readResource(ctx context.Context, request *mcp.ReadResourceReques
 	if found == nil {
 		return nil, mcp.ResourceNotFoundError(request.Params.URI)
 	}
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: "# " + found.Title + "\n\n" + found.Content}}}, nil
+	heading := "# " + found.Title + "\n\n"
+	text := heading + strings.TrimPrefix(found.Content, heading)
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: text}}}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -65,7 +66,9 @@ func Open(ctx context.Context, site string) (*Site, error) {
 		public.User = nil
 		s.name, s.served, s.files = public.String(), public.String(), newHost(root)
 	} else if info, err := os.Stat(site); err != nil || !info.IsDir() {
-		return nil, target.Unreachable.At(site, "there is no such folder")
+		// A client starts us in a folder of its choice, and expands no ~.
+		absolute, _ := filepath.Abs(site)
+		return nil, target.Unreachable.At(site, "there is no such folder as %s", absolute)
 	}
 	current, err := s.current(ctx)
 	if err != nil {
@@ -89,6 +92,7 @@ func (s *Site) Server(version string) *mcpserver.Server {
 	server := mcpserver.New(mcpserver.Options{
 		Name: "hugo-webmcp", Version: version,
 		Instructions: "Searches, lists and reads the entries of the site at " + s.Base() + ".",
+		Linger:       requestLimit,
 	})
 	s.Attach(server, server.SetTools)
 	return server

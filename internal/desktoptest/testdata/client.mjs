@@ -1,5 +1,6 @@
 // Lets a Go test use the official TypeScript MCP client: one JSON request a line in, one JSON reply a line out.
 // Usage: node client.mjs COMMAND [ARGUMENT...], or node client.mjs URL
+import { setMaxListeners } from "node:events";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -19,6 +20,8 @@ const transport = command.startsWith("http://")
 const patient = { timeout: 120_000 };
 await client.connect(transport, patient);
 
+// The SDK leaves a listener on the signal for each call.
+setMaxListeners(0);
 let cancellation = new AbortController();
 const actions = {
   listTools: () => client.listTools({}, patient),

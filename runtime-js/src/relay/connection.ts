@@ -54,6 +54,9 @@ export class Connection {
       if (this.tab) releaseTab(this.tab);
       this.tab = undefined;
     });
+    // A frozen tab cannot answer, and would run its calls long after the agent has given up on them.
+    document.addEventListener("freeze", () => this.stop());
+    document.addEventListener("resume", () => this.start());
     addEventListener("pageshow", ({ persisted }) => persisted && this.reload());
     addEventListener("storage", ({ key }) => (key === PAIRING_KEY || key === null) && this.storageChanged());
   }
@@ -106,6 +109,8 @@ export class Connection {
       blocked("This browser keeps the page's tools to its own agent.");
       return;
     }
+    // A header can switch the browser's own WebMCP off and leave the object there.
+    this.context.getTools().catch((cause) => signal.aborted || blocked(`This site does not allow tools: ${cause}`));
     const forbidden = ({ blockedURI, disposition }: SecurityPolicyViolationEvent) => {
       if (disposition === "enforce" && address.startsWith(blockedURI)) {
         blocked(

@@ -28,13 +28,13 @@ const failure = (code: string, message: string) => ({
   isError: true,
 });
 
-/** The browser makes text of every result. One that had MCP's shape gets it back. */
+/** The browser makes text of every result. One that had MCP's shape, and no field that this would lose, gets it back. */
 function resultOf(text: string | null): object {
   if (text === null) return textResult("The form was submitted, and the page is navigating.");
   try {
-    const { content, isError, structuredContent } = JSON.parse(text);
+    const { content, isError, structuredContent, _meta, ...others } = JSON.parse(text);
     const isPart = ({ type }: { type: string }) => /^(text|image|audio|resource|resource_link)$/.test(type);
-    if (content.every(isPart)) return { content, isError: !!isError, structuredContent };
+    if (content.every(isPart) && !Object.keys(others).length) return { content, isError: !!isError, structuredContent };
   } catch {
     // Any other text, or JSON of another shape, is the answer as it stands.
   }

@@ -130,7 +130,7 @@ func TestStemming(t *testing.T) {
 		"da":    "hundene:hunden",
 		"fi":    "talossa:talosta",
 		"hu":    "házban:házak",
-		"ro":    "copiilor:copiii",
+		"ro":    "copiilor:copii",
 		"ru":    "книгами:книга красивый:красивая",
 		"tr":    "kitaplar:kitaplardan",
 		"ar":    "كتاب:الكتاب",

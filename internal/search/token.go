@@ -72,7 +72,9 @@ func normalize(text string) string {
 	}, text))
 }
 
-var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ł", "l", "ı", "i", "ς", "σ")
+// The last three are the yeh and kaf of Arabic and Persian, which keyboards mix up.
+var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ł", "l", "ı", "i", "ς", "σ",
+	"\u0649", "\u064a", "\u06cc", "\u064a", "\u06a9", "\u0643")
 
 // Unaccent gives the form in which a token is stored and asked for.
 func Unaccent(lower string) string {
@@ -80,7 +82,7 @@ func Unaccent(lower string) string {
 		return lower
 	}
 	return plainLetters.Replace(norm.NFC.String(strings.Map(func(r rune) rune {
-		if between(r, 0x300, 0x36f) {
+		if between(r, 0x300, 0x36f) || between(r, 0x653, 0x655) {
 			return -1
 		}
 		return r

@@ -27,7 +27,8 @@ func main() {
 	}
 	language := search.LanguageOf(os.Args[1])
 	kept := map[rule][]int{} // for each use of a rule, how much of the word it left
-	for word := range strings.FieldsSeq(string(vocabulary)) {
+	words := strings.Fields(string(vocabulary))
+	for _, word := range words {
 		tokens := search.Words(word)
 		if len(tokens) == 1 {
 			if r, n := align([]rune(tokens[0]), []rune(language.Stem(word))); n > 1 {
@@ -39,7 +40,9 @@ func main() {
 	rules := slices.SortedFunc(maps.Keys(kept), func(a, b rule) int {
 		return cmp.Or(len(kept[b])-len(kept[a]), cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)))
 	})
-	rules = slices.DeleteFunc(rules[:min(len(rules), mostRules)], func(r rule) bool { return len(kept[r]) < 2 })
+	// In a large vocabulary, a rule that is seen once is an oddity.
+	least := min(2, len(words)/10000)
+	rules = slices.DeleteFunc(rules[:min(len(rules), mostRules)], func(r rule) bool { return len(kept[r]) < least })
 	// The page takes the first rule that leads to a stem of the site, so the gentlest go first: "caring" should
 	// reach "care" before "car".
 	loss := func(r rule) int { return len([]rune(r.prefix+r.suffix)) - len([]rune(r.replacement)) }

@@ -28,8 +28,10 @@ export function fold(text: string): string {
   return text
     .toLowerCase()
     .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[\u0300-\u036f\u0653-\u0655]/g, "")
     .normalize()
+    .replace(/[\u0649\u06cc]/g, "\u064a")
+    .replace(/\u06a9/g, "\u0643")
     .replace(/[ßæœøđłıς]/g, (letter) => PLAIN_LETTERS[letter] as string);
 }
 

@@ -110,3 +110,9 @@ func (p Post) Question() string {
 	words := strings.FieldsFunc(strings.ToLower(sentences[len(sentences)/2-1]), func(r rune) bool { return r < 'a' || r > 'z' })
 	return "how do " + strings.Join(words[:min(len(words), 8)], " ") + "?"
 }
+
+// Keywords gives a query of two words, common enough that dozens of posts in 10,000 have both.
+func Keywords(number int) string {
+	r := rand.New(rand.NewPCG(uint64(number), 3))
+	return wordOf(100+r.IntN(400)) + " " + wordOf(500+r.IntN(1000))
+}

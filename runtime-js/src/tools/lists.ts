@@ -1,5 +1,6 @@
 /** The four tools that return lists. */
 import type { Slice, StoredEntry } from "../data/store.ts";
+import { quote } from "../text.ts";
 import type { Fields } from "../tool.ts";
 import { paged } from "./paging.ts";
 import { type Input, publicEntry, type Scene } from "./scene.ts";
@@ -24,7 +25,11 @@ export async function searchSite(input: Input, scene: Scene): Promise<object> {
   const { query, tag, taxonomy, offset, limit } = input;
   const section = sectionOf(input, scene);
   const term = tag ? await pickTerm(scene.language, taxonomy, tag) : undefined;
-  return entries(scene, { query }, await scene.language.search(query, { section, term }, { offset, limit }), offset);
+  const hits = await scene.language.search(query, { section, term }, { offset, limit });
+  for (const [typed, used] of hits.guesses ?? []) {
+    scene.notes.push(`The site does not have ${quote(typed)}; searched for ${quote(used)}.`);
+  }
+  return entries(scene, { query }, hits, offset);
 }
 
 export async function listRecentEntries(input: Input, scene: Scene): Promise<object> {

@@ -3,7 +3,9 @@ package bundle
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -17,14 +19,32 @@ const embeddedNamespace = "webmcp"
 const target = api.ES2020
 
 // Compile bundles and minifies entry, which is TypeScript whose relative imports start from runtime-js/src.
-// The result is ASCII, so that it reads the same in a page of any charset.
+// The result reads the same in a page of any charset.
 func Compile(entry string, format api.Format) ([]byte, error) {
 	result := api.Build(buildOptions(entry, format))
 	if len(result.Errors) > 0 {
 		messages := api.FormatMessages(result.Errors, api.FormatMessagesOptions{})
 		return nil, fmt.Errorf("bundling the runtime: %s", strings.Join(messages, ""))
 	}
-	return result.OutputFiles[0].Contents, nil
+	script := result.OutputFiles[0].Contents
+	// esbuild escapes all but regular expressions, tagged templates and licence comments. Escaping those of an owner
+	// could change their meaning, so a byte-order mark overrules the page's charset.
+	if notASCII.Match(script) {
+		script = append([]byte("\ufeff"), script...)
+	}
+	return script, nil
+}
+
+var notASCII = regexp.MustCompile(`[^\x00-\x7f]`)
+
+// escaped spells our own source in ASCII, which no host or later build step can misread.
+func escaped(source string) string {
+	return notASCII.ReplaceAllStringFunc(source, func(letter string) (escape string) {
+		for _, unit := range utf16.Encode([]rune(letter)) {
+			escape += fmt.Sprintf(`\u%04x`, unit)
+		}
+		return escape
+	})
 }
 
 func buildOptions(entry string, format api.Format) api.BuildOptions {
@@ -63,6 +83,8 @@ func embedded(entry string) api.Plugin {
 				source, err := runtimejs.Source.ReadFile("src/" + args.Path)
 				loader := api.LoaderTS
 				switch path.Ext(args.Path) {
+				case ".ts":
+					source = []byte(escaped(string(source)))
 				case ".json":
 					loader = api.LoaderJSON
 				case ".css":

@@ -42,10 +42,12 @@ type Message struct {
 }
 
 type state struct {
-	log       Log
-	started   map[cdp.LoaderID]bool
-	loaded    bool
-	changes   int
+	log     Log
+	started map[cdp.LoaderID]bool
+	loaded  bool
+	changes int
+	// fetching counts the requests that wait for the Transport.
+	fetching  int
 	responses map[string]*webmcp.EventToolResponded
 }
 

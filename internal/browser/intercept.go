@@ -41,9 +41,10 @@ func TypeOf(request *http.Request) string {
 // answer ignores a failure to deliver: it means that the page no longer wants the answer.
 func (t *Tab) answer(paused *fetch.EventRequestPaused) {
 	record := Request{Method: paused.Request.Method, URL: paused.Request.URL, Type: string(paused.ResourceType)}
+	t.update(func(s *state) { s.fetching++ })
 	body, err := t.roundTrip(paused.Request, &record)
 	record.Err = err
-	t.update(func(s *state) { s.log.Requests = appendBounded(s.log.Requests, record) })
+	t.update(func(s *state) { s.fetching, s.log.Requests = s.fetching-1, appendBounded(s.log.Requests, record) })
 	switch {
 	case errors.Is(err, ErrElsewhere):
 		_ = send(t.alive, t, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})

@@ -18,7 +18,7 @@ function schemaOf({ inputSchema }: ListedTool): unknown {
 export async function listTools() {
   const { modelContext } = document as { modelContext?: { getTools(): Promise<ListedTool[]> } };
   if (!modelContext) return null;
-  const forms = new Set([...document.querySelectorAll("form[toolname]")].map((form) => form.getAttribute("toolname")));
+  const hasForm = (name: string, more = "") => !!document.querySelector(`form[toolname="${CSS.escape(name)}"]${more}`);
   return (await modelContext.getTools())
     .filter((tool) => (tool.window ?? window) === window)
     .sort((a, b) => (a.name < b.name ? -1 : 1)) // 150 lists them as registered
@@ -29,6 +29,7 @@ export async function listTools() {
       // As text, since DevTools would lose the order of its keys.
       schemaText: JSON.stringify(schemaOf(tool) ?? null),
       annotations: tool.annotations,
-      form: forms.has(tool.name),
+      form: hasForm(tool.name),
+      autoSubmit: hasForm(tool.name, "[toolautosubmit]"),
     }));
 }

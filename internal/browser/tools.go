@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -33,6 +34,24 @@ type Tool struct {
 	Annotations map[string]bool `json:"annotations,omitempty"`
 	// Form is set when the tool stands for one of the page's forms.
 	Form bool `json:"form"`
+	// AutoSubmit is set for a form that does not wait for the visitor.
+	AutoSubmit bool `json:"autoSubmit,omitempty"`
+}
+
+// Parameters names the fields of the tool's input: the required ones, then the others with a question mark.
+func (t Tool) Parameters() []string {
+	var schema struct {
+		Properties map[string]any
+		Required   []string
+	}
+	_ = json.Unmarshal(t.InputSchema, &schema) // a schema that makes no sense names none
+	names := slices.Clone(schema.Required)
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		if !slices.Contains(schema.Required, name) {
+			names = append(names, name+"?")
+		}
+	}
+	return names
 }
 
 // ReadOnly reports whether a call is sure to change nothing and to submit no form.
@@ -84,6 +103,46 @@ func (t *Tab) WaitTools(ctx context.Context, names ...string) ([]Tool, error) {
 		}
 		if err := t.WaitToolChange(ctx, seen); err != nil {
 			return tools, fmt.Errorf("waiting for %s: %w", strings.Join(missing, ", "), err)
+		}
+	}
+}
+
+const (
+	// quietSpan is how long a page's tools must stay as they are to count as complete.
+	quietSpan = 60 * time.Millisecond
+	// mostIdleSpans bounds the wait on a page that never stops fetching.
+	mostIdleSpans = 8
+)
+
+// SettledTools lists the page's tools once they have stopped changing and the wanted ones are there; nil wants any.
+// It gives up on those when the page has fetched nothing for the span idle.
+func (t *Tab) SettledTools(ctx context.Context, want []string, idle time.Duration) ([]Tool, error) {
+	began := time.Now()
+	active, requests, seen := began, 0, -1
+	var tools []Tool
+	for {
+		t.mu.Lock()
+		changes, fetching, answered := t.state.changes, t.state.fetching > 0, len(t.state.log.Requests)
+		t.mu.Unlock()
+		changed := changes != seen
+		if changed || fetching || answered != requests {
+			active, requests, seen = time.Now(), answered, changes
+		}
+		have := Names(tools)
+		complete := (want != nil || len(tools) > 0) && !slices.ContainsFunc(want, func(name string) bool { return !slices.Contains(have, name) })
+		if !changed && (complete && !fetching || time.Since(active) > idle) || time.Since(began) > mostIdleSpans*idle {
+			return t.Tools(ctx)
+		}
+		if changed {
+			var err error
+			if tools, err = t.Tools(ctx); err != nil {
+				return nil, err
+			}
+		}
+		select {
+		case <-time.After(quietSpan):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
 		}
 	}
 }

@@ -1,0 +1,163 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/survey"
+)
+
+var readingCheck = &check{"reading", "An entry reads as its page does", "entry"}
+
+var (
+	entryMismatch = diag.Define("entry-mismatch", diag.Error,
+		"What a tool reads of an entry is not what its page says: the address, the title or the text differs.",
+		"Run `build` after each run of Hugo, and deploy the pages and webmcp/ together.")
+	anchorMissing = diag.Define("anchor-missing", diag.Error,
+		"A tool gives a heading's id that no element of the page has, so a link to it leads nowhere.",
+		"Take the ids from the page itself, and run `build` after anything that rewrites pages.")
+	entryIncomplete = diag.Define("entry-incomplete", diag.Warning,
+		"Most of a page's paragraphs are absent from what the tool reads of it.",
+		"Set `selectors.content` to the element that holds a post's text.")
+	entryDate = diag.Define("entry-date-differs", diag.Warning,
+		"A tool dates an entry otherwise than the page's own metadata does.",
+		"Set `selectors.date`, or add the Hugo plugin. If `date` and `publishDate` are meant to differ, lower this under `[levels]`.")
+)
+
+const (
+	readEntry = "read_entry"
+	// mostParts bounds the calls for one entry; at the default size of a result that is 800,000 characters.
+	mostParts = 50
+	// A line of this many runs is a sentence or more, and cannot be absent for its markup alone.
+	longLine = 4
+	// A page with fewer runs than this may consist mostly of its comments or teasers.
+	longPage = 100
+)
+
+type article struct {
+	URL, Title, Date string
+	Content          *string
+	Headings         []struct{ Text, ID string }
+	TotalChars       *int `json:"total_chars"`
+	NextOffset       *int `json:"next_offset"`
+}
+
+func (r *run) checkReading(ctx context.Context, v *visit) {
+	if !v.callable(currentEntry) {
+		return
+	}
+	read, ok := r.readWhole(ctx, v)
+	if !ok {
+		return
+	}
+	var live struct {
+		Text string
+		IDs  []string
+	}
+	limited, cancel := r.site.Limit(ctx, r.Timeout)
+	defer cancel()
+	page, err := r.reader.Text(limited, v.url)
+	if err != nil || page == nil || v.tab.Run(limited, pageScript, "content", &live) != nil {
+		r.skip(readingCheck, v.url, "the page could not be read a second time")
+		return
+	}
+	page.All, page.IDs = page.All+"\n"+live.Text, append(page.IDs, live.IDs...)
+
+	var faults []diag.Finding
+	if read.URL != "" && r.destination(ctx, read.URL) != r.key(v.url) {
+		faults = append(faults, entryMismatch.At(v.url, "%s answers for %s", currentEntry, read.URL))
+	} else {
+		faults = articleFaults(v, read, page)
+	}
+	var byAddress article
+	if len(faults) == 0 && v.callable(readEntry) && v.parameter(readEntry, "url") != nil &&
+		r.ask(ctx, v, readingCheck, readEntry, input{"url": v.url}, &byAddress) && letters(byAddress.Title) != letters(read.Title) {
+		faults = append(faults, entryMismatch.At(v.url, "%s gives the title %q, and %s gives %q", readEntry, byAddress.Title, currentEntry, read.Title))
+	}
+	r.checked(readingCheck, faults...)
+}
+
+// readWhole joins an entry from its parts.
+func (r *run) readWhole(ctx context.Context, v *visit) (whole article, ok bool) {
+	given := input{}
+	for parts := 1; ; parts++ {
+		var part article
+		if !r.ask(ctx, v, readingCheck, currentEntry, given, &part) {
+			return whole, false
+		}
+		if part.Content == nil {
+			r.unreadable(v, readingCheck, currentEntry, "it has no content")
+			return whole, false
+		}
+		if parts == 1 {
+			whole = part
+		} else {
+			whole.Content, whole.NextOffset = new(*whole.Content+*part.Content), part.NextOffset
+		}
+		if part.NextOffset == nil || v.parameter(currentEntry, "offset") == nil || parts == mostParts {
+			break
+		}
+		given["offset"] = *part.NextOffset
+	}
+	if length := utf8.RuneCountInString(*whole.Content); v.facts.Script != "" && whole.NextOffset == nil && whole.TotalChars != nil && length != *whole.TotalChars {
+		r.checked(readingCheck, answerInvalid.At(v.url, "%s gives %d characters of a total of %d", currentEntry, length, *whole.TotalChars))
+		return whole, false
+	}
+	return whole, true
+}
+
+// Markdown's own words, which a page does not show: link targets, list numbers and a code fence's language.
+var unshown = regexp.MustCompile("\\]\\((?:<[^>]*>|(?:[^()\\s]|\\([^()]*\\))*)\\)|<https?://[^>]*>|(?m)^[\\s>]*(?:\\d+\\.|```.*)")
+
+func articleFaults(v *visit, read article, page *survey.Text) []diag.Finding {
+	var faults []diag.Finding
+	shown, words := letters(page.All), strings.Fields(read.Title)
+	absent := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(shown, letters(word)) })
+	// Themes shorten and reword a title a little, and its markup is not shown.
+	if len(absent)*3 > len(words) {
+		faults = append(faults, entryMismatch.At(v.url, "%s gives the title %q, which the page does not have", currentEntry, read.Title))
+	}
+	content := unshown.ReplaceAllString(*read.Content, " ")
+	onPage := runsOf(page.All)
+	for line := range strings.Lines(content) {
+		if held, total := onPage.holds(line); total >= longLine && held == 0 || total >= 3*longLine && held*4 < total {
+			if !isPieced(line, shown) {
+				faults = append(faults, entryMismatch.At(v.url, "%s gives text that the page does not have: %q", currentEntry, clip(strings.TrimSpace(line), 80)))
+				break
+			}
+		}
+	}
+
+	var lost []string
+	for _, heading := range read.Headings {
+		if heading.ID != "" && !slices.Contains(page.IDs, heading.ID) {
+			lost = append(lost, "#"+heading.ID)
+		}
+	}
+	if len(lost) > 0 {
+		faults = append(faults, anchorMissing.At(v.url, "%s gives %s, which the page does not have", currentEntry, diag.Some(lost, shownURLs)))
+	}
+
+	cutShort := read.NextOffset != nil || read.TotalChars != nil && *read.TotalChars > utf8.RuneCountInString(*read.Content)
+	held, total := runsOf(content).holds(strings.Join(page.Paragraphs, " "))
+	if v.kind == kindEntry && !cutShort && (total >= longPage && held*4 < total || total >= longLine && strings.TrimSpace(content) == "" && v.facts.Script == "") {
+		faults = append(faults, entryIncomplete.At(v.url, "%s gives %s of the page's paragraphs", currentEntry, fmt.Sprint(100*held/total, "%")))
+	}
+	given, _, dated := parseDate(read.Date)
+	if stated, _, ok := parseDate(page.Published); ok && dated && stated.Year() > 1 && given.Sub(stated).Abs() > zoneSlack {
+		faults = append(faults, entryDate.At(v.url, "%s gives %s, and the page's article:published_time is %s", currentEntry, read.Date, page.Published))
+	}
+	return faults
+}
+
+// isPieced excuses a line that is made of scattered pieces of the page, as a table's row of images or a formula is:
+// it has the signs of such markup, and the page has each of its words.
+func isPieced(line, shown string) bool {
+	words := strings.FieldsFunc(line, func(r rune) bool { return letters(string(r)) == "" })
+	return strings.ContainsAny(line, "|![]$\\`") && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(shown, letters(word)) })
+}

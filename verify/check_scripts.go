@@ -1,0 +1,208 @@
+package verify
+
+import (
+	"bytes"
+	"context"
+	"crypto"
+	_ "crypto/sha512" // for Hugo's longer fingerprints
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/bundle"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/data"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/policy"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/target"
+)
+
+var scriptsCheck = &check{"scripts", "Scripts and data are whole, and of one build", "file"}
+
+var (
+	assetMissing = diag.Define("asset-missing", diag.Error,
+		"A tool's script or one of its data files does not load.",
+		"Run `build` again and deploy the whole folder, webmcp/ included.")
+	assetAltered = diag.Define("asset-altered", diag.Error,
+		"A file does not match the fingerprint in its name: it is cut short, or something rewrote it after the build.",
+		"Keep minifiers and the host's optimisers away from it, run `build` last, and purge the CDN.")
+	buildMixed = diag.Define("build-mixed", diag.Error,
+		"A page loads the script of another build than the one in webmcp/.",
+		"Run `build` again, deploy the whole folder, and purge the CDN's pages.")
+	scriptFailed = diag.Define("script-failed", diag.Error,
+		"A script that registers tools threw an error. Often it was paired with a cached, older copy of a script that it needs.",
+		"Mend the error. Name each script by its content (Hugo's `fingerprint`), so that no cache can mix versions.")
+	scriptCached = diag.Define("script-cached", diag.Warning,
+		"A tool's script has no fingerprint in its address, yet caches may keep it for long. After a deploy, old and new scripts meet.",
+		"Name it by its content (Hugo's `fingerprint`), or send `Cache-Control: no-cache` with it.")
+)
+
+const (
+	// longCache, in seconds, is more than the ten minutes that common hosts allow by default.
+	longCache = 600
+	// sampledFiles is how many data files of a deployed site are fetched without --all.
+	sampledFiles = 60
+)
+
+// checkBuild reads our descriptor, and holds each data file against its hash.
+func (r *run) checkBuild(ctx context.Context) {
+	var err error
+	if r.build, err = r.site.Description(ctx); err != nil {
+		r.checked(scriptsCheck, assetAltered.At(r.site.Base().String()+target.AssetFolder, "%v", err))
+	}
+	if r.build == nil {
+		return
+	}
+	most := sampledFiles
+	if r.All || r.site.Files != nil {
+		most = -1
+	}
+	folder := r.site.Base().String() + target.AssetFolder
+	left := data.Audit(most, func(name string) []byte {
+		response, ok := r.asset(ctx, folder+name)
+		if seconds := cacheLife(response.Header); ok && name == data.Pointer && seconds > longCache {
+			r.add(scriptsCheck, policy.PointerCached.At(folder+name, "caches may keep it for %d seconds", seconds))
+		}
+		return response.Body
+	}, func(name string, whole bool) {
+		if r.checked(scriptsCheck); !whole {
+			r.add(scriptsCheck, assetAltered.At(folder+name, "the data file does not match its hash"))
+		}
+	})
+	if left > 0 {
+		r.skip(scriptsCheck, folder, "at least %s were not fetched; --all fetches them", diag.Plural(left, "more data file"))
+	}
+}
+
+// asset fetches a script or data file, and reports one that does not load.
+func (r *run) asset(ctx context.Context, address string) (target.Response, bool) {
+	response, err := r.site.Get(ctx, address)
+	// Some hosts answer every address with the home page.
+	if err != nil || !response.OK() || strings.Contains(response.Header.Get("Content-Type"), "html") {
+		r.checked(scriptsCheck, assetMissing.At(address, "the file does not load: it gave %s", failure(response, err)))
+		return target.Response{}, false
+	}
+	return response, true
+}
+
+func (r *run) checkScripts(ctx context.Context, v *visit) {
+	log := v.tab.Log()
+	switch {
+	case v.facts.Script != "" && r.build == nil:
+		r.asset(ctx, r.site.Base().String()+target.AssetFolder+bundle.Descriptor)
+	case v.facts.Script != "" && path.Base(v.facts.Script) != r.build.Script:
+		r.add(scriptsCheck, buildMixed.At(v.url, "the page loads %s, and the build's script is %s", path.Base(v.facts.Script), r.build.Script))
+	}
+	scripts := r.toolScripts(ctx, v, log)
+	for _, script := range scripts {
+		if r.claim(scriptsCheck.id, script) {
+			r.checkScript(ctx, script)
+		}
+	}
+	for _, message := range log.Messages {
+		mentions := func(script string) bool { return message.URL == script || strings.Contains(message.Text, script) }
+		inline := message.URL == v.facts.URL && len(scripts) == 0 && len(v.tools) == 0
+		switch {
+		case v.refusal != nil || refusalText.MatchString(message.Text):
+		case message.Level == "exception" && slices.ContainsFunc(scripts, mentions):
+			v.explained = true
+			v.troubles = append(v.troubles, path.Base(message.URL)+" threw")
+			r.add(scriptsCheck, scriptFailed.At(v.url, "%s threw %s%s", message.URL, clip(message.Text, 300), staleSuspects(log, message.URL)))
+		case message.Level == "error" && slices.ContainsFunc(scripts, mentions), message.Level == "exception" && inline:
+			v.troubles = append(v.troubles, clip(message.Text, 200))
+		}
+	}
+}
+
+// toolScripts lists the site's scripts that register tools, or would if they ran.
+func (r *run) toolScripts(ctx context.Context, v *visit, log browser.Log) []string {
+	scripts := []string{v.facts.Script}
+	for _, stack := range log.ToolScripts {
+		scripts = append(scripts, stack...)
+	}
+	for _, request := range log.Requests {
+		if request.Type != "Script" || request.Err != nil || v.facts.Script != "" || slices.Contains(scripts, request.URL) {
+			continue
+		}
+		if request.Status != http.StatusOK && toolScriptName.MatchString(path.Base(request.URL)) || r.mentionsAPI(ctx, request.URL) {
+			scripts = append(scripts, request.URL)
+		}
+	}
+	slices.Sort(scripts)
+	return slices.DeleteFunc(slices.Compact(scripts), func(script string) bool {
+		return !slices.ContainsFunc(log.Requests, func(request browser.Request) bool {
+			return request.URL == script && request.Type == "Script"
+		}) && (script == "" || script != v.facts.Script)
+	})
+}
+
+func (r *run) mentionsAPI(ctx context.Context, script string) bool {
+	known, ok := r.usesAPI.Load(script)
+	if !ok {
+		response, _ := r.site.Get(ctx, script) // a script that does not load mentions nothing
+		known = response.OK() && bytes.Contains(response.Body, []byte("modelContext"))
+		r.usesAPI.Store(script, known)
+	}
+	return known.(bool)
+}
+
+var (
+	// Twelve digits under webmcp/ are ours. The others are Hugo's; 32 digits are left alone, as bundlers use those too.
+	contentHash    = regexp.MustCompile(`/webmcp/[^/]*\.([0-9a-f]{12})\.js$|\.([0-9a-f]{64}|[0-9a-f]{96}|[0-9a-f]{128})\.m?js$`)
+	anyFingerprint = regexp.MustCompile(`[._-][\w-]*\d[\w-]{6,}\.(min\.)?m?js$|[._-][0-9a-f]{8,}\.|\?.`)
+	maxAge         = regexp.MustCompile(`(?:max-age|s-maxage)=(\d+)`)
+)
+
+func (r *run) checkScript(ctx context.Context, script string) {
+	response, ok := r.asset(ctx, script)
+	if !ok {
+		return
+	}
+	r.checked(scriptsCheck)
+	if match := contentHash.FindStringSubmatch(script); match != nil {
+		stated := match[1] + match[2]
+		hash := map[int]crypto.Hash{12: crypto.SHA256, 64: crypto.SHA256, 96: crypto.SHA384, 128: crypto.SHA512}[len(stated)]
+		// Git and FTP change line ends, which does no harm unless the tag has an integrity attribute.
+		for _, content := range [][]byte{response.Body, bytes.ReplaceAll(response.Body, []byte("\r\n"), []byte("\n"))} {
+			sum := hash.New()
+			if sum.Write(content); strings.HasPrefix(hex.EncodeToString(sum.Sum(nil)), stated) {
+				return
+			}
+		}
+		r.add(scriptsCheck, assetAltered.At(script, "the script does not match the hash in its name"))
+	} else if seconds := cacheLife(response.Header); seconds > longCache && !anyFingerprint.MatchString(path.Base(script)) {
+		r.add(scriptsCheck, scriptCached.At(script, "the script has no fingerprint, and caches may keep it for %d seconds", seconds))
+	}
+}
+
+// staleSuspects names the page's other scripts that a cache may have kept from an older deploy.
+func staleSuspects(log browser.Log, thrower string) string {
+	var suspects []string
+	for _, request := range log.Requests {
+		if request.Type == "Script" && request.URL != thrower && cacheLife(request.Header) > longCache && !anyFingerprint.MatchString(path.Base(request.URL)) {
+			suspects = append(suspects, request.URL)
+		}
+	}
+	if len(suspects) == 0 {
+		return ""
+	}
+	slices.Sort(suspects)
+	return fmt.Sprintf("; a cache may hold an old %s, which has no fingerprint", diag.Some(suspects, 3))
+}
+
+func cacheLife(header http.Header) (seconds int) {
+	value := strings.ToLower(strings.Join(slices.Concat(header.Values("Cache-Control"), header.Values("CDN-Cache-Control")), ","))
+	if strings.Contains(value, "no-cache") || strings.Contains(value, "no-store") {
+		return 0
+	}
+	for _, match := range maxAge.FindAllStringSubmatch(value, -1) {
+		age, _ := strconv.Atoi(match[1])
+		seconds = max(seconds, age)
+	}
+	return seconds
+}

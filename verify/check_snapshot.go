@@ -1,0 +1,182 @@
+package verify
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/textfile"
+)
+
+var snapshotCheck = &check{"snapshot", "The tools match their snapshot", "tool"}
+
+var contractDrift = diag.Define("contract-drift", diag.Error,
+	"A tool was added, removed or changed since the snapshot that `verify.snapshot` names.",
+	"If the change is meant, run `verify --update-snapshot` and commit the file.")
+
+const snapshotVersion = 1
+
+// snapshot is the stored contract: each distinct tool, with one page that has it.
+type snapshot struct {
+	Version int        `json:"version"`
+	Tools   []contract `json:"tools"`
+}
+
+// contract leaves out the annotations that not every supported browser keeps.
+type contract struct {
+	Name             string `json:"name"`
+	Page             string `json:"page"`
+	Description      string `json:"description"`
+	ReadOnly         bool   `json:"readOnly"`
+	UntrustedContent bool   `json:"untrustedContent"`
+	Form             bool   `json:"form"`
+	AutoSubmit       bool   `json:"autoSubmit"`
+	InputSchema      any    `json:"inputSchema"`
+}
+
+func (r *run) snapshotFile() string {
+	if file := r.Config.Verify.Snapshot; filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(r.Config.Source, r.Config.Verify.Snapshot)
+}
+
+func (r *run) readSnapshot() (*snapshot, error) {
+	stored, file := &snapshot{}, r.snapshotFile()
+	if r.Config.Verify.Snapshot == "" && r.UpdateSnapshot {
+		return nil, config.Invalid.At(r.Config.File, "no snapshot file is named").WithHint(`Set snapshot = "webmcp.snapshot.json" under [verify].`)
+	} else if r.Config.Verify.Snapshot == "" {
+		return stored, nil
+	}
+	text, err := textfile.Read(file)
+	if errors.Is(err, fs.ErrNotExist) && r.UpdateSnapshot {
+		return stored, nil
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return nil, config.Invalid.At(file, "the snapshot does not exist yet").WithHint("Run `verify --update-snapshot` and commit the file.")
+	} else if err == nil {
+		err = json.Unmarshal(text, stored)
+	}
+	if err == nil && stored.Version != snapshotVersion {
+		err = fmt.Errorf("it has version %d, and this release reads version %d", stored.Version, snapshotVersion)
+	}
+	if err != nil {
+		// Not even --update-snapshot replaces it: the setting may name some other file by mistake.
+		return nil, config.Invalid.At(file, "the file is no snapshot: %v", err).WithHint("Delete it, and run `verify --update-snapshot`.")
+	}
+	return stored, nil
+}
+
+// contracts lists the distinct tools of the loaded pages. A tool keeps the page that the snapshot has for it.
+func (r *run) contracts() []contract {
+	found := []contract{}
+	for _, v := range r.sortedVisits() {
+		for _, tool := range v.tools {
+			c := contract{
+				Name: tool.Name, Page: "/" + strings.TrimPrefix(v.url, r.site.Base().String()), Description: tool.Description,
+				ReadOnly: tool.Annotations["readOnlyHint"], UntrustedContent: tool.Annotations["untrustedContentHint"], Form: tool.Form,
+				AutoSubmit: tool.AutoSubmit,
+			}
+			_ = json.Unmarshal(tool.InputSchema, &c.InputSchema) // the browser encoded it
+			if at := slices.IndexFunc(found, c.equals); at < 0 {
+				found = append(found, c)
+			} else if slices.ContainsFunc(r.snapshot.Tools, c.equalsOnPage) {
+				found[at] = c
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b contract) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Page, b.Page)) })
+	return found
+}
+
+func (c contract) equals(other contract) bool {
+	other.Page = c.Page
+	return reflect.DeepEqual(c, other)
+}
+
+func (c contract) equalsOnPage(other contract) bool { return reflect.DeepEqual(c, other) }
+
+func (r *run) checkSnapshot() error {
+	if r.Config.Verify.Snapshot == "" {
+		return nil
+	}
+	current, file := r.contracts(), r.snapshotFile()
+	if r.UpdateSnapshot {
+		return r.writeSnapshot(current)
+	}
+	added := slices.DeleteFunc(slices.Clone(current), func(c contract) bool { return slices.ContainsFunc(r.snapshot.Tools, c.equals) })
+	for _, stored := range r.snapshot.Tools {
+		at := slices.IndexFunc(added, func(c contract) bool { return c.Name == stored.Name && c.Page == stored.Page })
+		if at < 0 {
+			at = slices.IndexFunc(added, func(c contract) bool { return c.Name == stored.Name })
+		}
+		switch {
+		case slices.ContainsFunc(current, stored.equals):
+			r.checked(snapshotCheck)
+		case at < 0:
+			r.checked(snapshotCheck, contractDrift.At(file, "%s is gone from %s", stored.Name, stored.Page))
+		default:
+			r.checked(snapshotCheck, contractDrift.At(file, "%s has changed on %s: %s", stored.Name, added[at].Page, diag.Some(stored.changes(added[at]), 3)))
+			added = slices.Delete(added, at, at+1)
+		}
+	}
+	for _, c := range added {
+		r.checked(snapshotCheck, contractDrift.At(file, "%s is new on %s", c.Name, c.Page))
+	}
+	return nil
+}
+
+func (r *run) writeSnapshot(current []contract) error {
+	for _, c := range []*check{pagesCheck, toolSetCheck} {
+		if r.outcome(c, nil).Status == Failed {
+			r.skip(snapshotCheck, r.snapshotFile(), "the snapshot was not written, as pages or tools are missing")
+			return nil
+		}
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(snapshot{snapshotVersion, current}); err != nil {
+		return err
+	}
+	r.skip(snapshotCheck, r.snapshotFile(), "the snapshot was written anew, with %s", diag.Plural(len(current), "tool"))
+	return errors.Join(os.MkdirAll(filepath.Dir(r.snapshotFile()), 0o755), os.WriteFile(r.snapshotFile(), text.Bytes(), 0o644))
+}
+
+func (c contract) changes(to contract) []string {
+	to.Page = c.Page
+	var sides [2]any
+	for i, side := range []contract{c, to} {
+		encoded, _ := json.Marshal(side) // it holds only what JSON gave
+		_ = json.Unmarshal(encoded, &sides[i])
+	}
+	return changesBetween("", sides[0], sides[1])
+}
+
+func changesBetween(path string, before, after any) []string {
+	was, wasObject := before.(map[string]any)
+	is, isObject := after.(map[string]any)
+	if reflect.DeepEqual(before, after) {
+		return nil
+	} else if !wasObject || !isObject {
+		return []string{fmt.Sprintf("%s was %s and is %s", path[1:], asJSON(before), asJSON(after))}
+	}
+	names := maps.Clone(was)
+	maps.Copy(names, is)
+	var changes []string
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		changes = append(changes, changesBetween(path+"."+name, was[name], is[name])...)
+	}
+	return changes
+}

@@ -1,0 +1,51 @@
+/** What the checks need to know of a loaded page. Mirrors facts in visit.go. */
+
+const all = <E extends Element>(selector: string) => [...document.querySelectorAll<E>(selector)];
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+function isOutOfSight(element: Element): boolean {
+  const { right, bottom } = element.getBoundingClientRect();
+  const shown = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return !shown || right + scrollX < 0 || bottom + scrollY < 0;
+}
+
+function formFacts(form: HTMLFormElement) {
+  // A control's name shadows the form's own members.
+  const attribute = (name: string) => Element.prototype.getAttribute.call(form, name);
+  const controls = all<Control>("input[name], select[name], textarea[name]").filter((control) => control.form === form);
+  const typed = controls.filter(({ type }) => /^(text|email|url|tel|textarea)$/.test(type));
+  const anyInSight = controls.some((control) => !isOutOfSight(control));
+  return {
+    name: attribute("toolname") ?? "",
+    described: !!attribute("tooldescription"),
+    hasButton: all<HTMLButtonElement>("button, input").some(
+      (button) => button.form === form && /^(submit|image)$/.test(button.type),
+    ),
+    secrets: controls
+      .filter(({ type, autocomplete }) => type === "password" || /\bcc-/.test(autocomplete))
+      .map(({ name }) => name),
+    unseen: anyInSight ? typed.filter(isOutOfSight).map(({ name }) => name) : [],
+  };
+}
+
+export function inspect() {
+  const ours = document.querySelector<HTMLScriptElement>("script[data-webmcp][src]");
+  return {
+    url: location.href,
+    title: document.title,
+    script: ours?.src ?? "",
+    isEntry: ours?.dataset.entry !== undefined,
+    scripts: all<HTMLScriptElement>("script[src]").map(({ src }) => src),
+    tokens: all<HTMLMetaElement>('meta[http-equiv="origin-trial" i]').map((meta) => ({
+      text: meta.content,
+      inHead: document.head.contains(meta),
+    })),
+    forms: all<HTMLFormElement>("form[toolname]").map(formFacts),
+  };
+}
+
+/** Scripts may add text and anchors to what the source has. */
+export function content() {
+  return { text: document.documentElement.textContent, ids: all("[id]").map((element) => element.getAttribute("id")) };
+}

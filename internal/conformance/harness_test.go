@@ -101,18 +101,29 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// open builds the tools into dir and opens the site's home page.
-func open(t *testing.T, source, dir, base string) (*browsertest.Page, generate.Result, []diag.Finding) {
+func addTools(t *testing.T, source, dir string) (generate.Result, []diag.Finding) {
 	t.Helper()
 	cfg, err := config.Load(source, "")
 	must(t, err)
 	result, findings, err := generate.Build(t.Context(), generate.Options{Dir: dir, Config: cfg})
 	must(t, err)
 	manifest.Forget(dir)
+	return result, findings
+}
+
+// open builds the tools into dir and opens the site's home page.
+func open(t *testing.T, source, dir, base string) (*browsertest.Page, generate.Result, []diag.Finding) {
+	t.Helper()
+	result, findings := addTools(t, source, dir)
+	return visit(t, dir, base), result, findings
+}
+
+func visit(t *testing.T, dir, base string) *browsertest.Page {
+	t.Helper()
 	page := browsertest.Open(t, browsertest.Forced(t), base, browsertest.Dir(dir, pathOf(base)))
 	page.Goto(base)
 	page.WaitTools("search_site", "list_recent_entries", "read_entry")
-	return page, result, findings
+	return page
 }
 
 func pathOf(address string) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,8 +63,14 @@ func (p *Plan) address(stored string) string { return p.site.BaseURL.String() + 
 
 var (
 	linkEscapes   = strings.NewReplacer("(", "%28", ")", "%29")
-	markupEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`", "*", `\*`, "_", `\_`)
+	markupEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`)
+	entity        = regexp.MustCompile(`&#?\w+;`)
+	// blockMark opens a list, a quote or a heading, or closes a heading.
+	blockMark = regexp.MustCompile(`^(\d+)([.)](?: |$))|^([-+>#])|( )(#+$)`)
 )
 
 // inline makes plain text safe within a line of Markdown.
-func inline(text string) string { return markupEscapes.Replace(page.OneLine(text)) }
+func inline(text string) string {
+	text = entity.ReplaceAllString(markupEscapes.Replace(page.OneLine(text)), `\$0`)
+	return blockMark.ReplaceAllString(text, `$1$4\$2$3$5`)
+}

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -65,22 +64,6 @@ func newSite(t *testing.T, config string) string {
 	return source
 }
 
-func readTree(t *testing.T, dir string) map[string]string {
-	tree, files := map[string]string{}, os.DirFS(dir)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			var content []byte
-			content, err = fs.ReadFile(files, name)
-			tree[name] = string(content)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tree
-}
-
 func TestPluginChangesNoOtherOutputAndWarnsOfNothing(t *testing.T) {
 	t.Parallel()
 	complaint := regexp.MustCompile(`(?i).*(deprecat|WARN).*`)
@@ -100,7 +83,7 @@ func TestPluginChangesNoOtherOutputAndWarnsOfNothing(t *testing.T) {
 			}
 			testenv.Run(t, source, hugo, "--destination", "without")
 			log := testenv.Run(t, source, hugo, "--theme", plugin.Name, "--logLevel", "info", "--printPathWarnings")
-			with, without := readTree(t, filepath.Join(source, "public")), readTree(t, filepath.Join(source, "without"))
+			with, without := testenv.ReadTree(t, filepath.Join(source, "public")), testenv.ReadTree(t, filepath.Join(source, "without"))
 			var differing []string
 			for name, content := range with {
 				if before, ok := without[name]; !ok || before != content {
@@ -163,7 +146,7 @@ func TestPluginTellsPagesAndTerms(t *testing.T) {
 				t.Errorf("not told: %s", fact)
 			}
 		}
-		for file := range readTree(t, filepath.Join(source, "public")) {
+		for file := range testenv.ReadTree(t, filepath.Join(source, "public")) {
 			if alias := file == "en/index.html"; path.Ext(file) == ".html" && !alias && !pages[file].HasFile {
 				t.Errorf("%s is not in the manifest", file)
 			}

@@ -19,7 +19,7 @@ func mcpCommand(a *app) *cobra.Command {
 		Long: "A stdio MCP server that answers from the files that build wrote. SITE is a built folder or a URL.\n" +
 			"Entries are resources too. A redeploy needs no restart.",
 		Example: "  claude mcp add blog -- hugo-webmcp mcp https://example.org/",
-		Args:    protocolArgs(a, cobra.ExactArgs(1)),
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			site, err := sitetools.Open(cmd.Context(), args[0])
 			if err != nil {
@@ -33,13 +33,19 @@ func mcpCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&address, "http", "", "serve Streamable HTTP at `ADDR`: a port on loopback, or HOST:PORT")
-	return cmd
+	return speaksMCP(a, cmd)
 }
 
-// protocolArgs gives standard output to MCP before anything can fail, and then checks the arguments.
-func protocolArgs(a *app, check cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
+// speaksMCP gives standard output to MCP before the command's flags or arguments can fail.
+func speaksMCP(a *app, cmd *cobra.Command) *cobra.Command {
+	check := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		a.protocol = true
 		return check(cmd, args)
 	}
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		a.protocol = true
+		return cmd.Root().FlagErrorFunc()(cmd, err)
+	})
+	return cmd
 }

@@ -24,7 +24,7 @@ func relayCommand(a *app) *cobra.Command {
 			"or of a page that it opens itself. Ask the agent to call relay_status for the pairing link.",
 		Example: "  claude mcp add tabs -- hugo-webmcp relay --allow-origin https://example.org\n" +
 			"  claude mcp add site -- hugo-webmcp relay --open https://example.org/",
-		Args: protocolArgs(a, cobra.NoArgs),
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Timeout <= 0 {
 				return badUsage.At("", "--timeout is %v; it must be more than zero", options.Timeout)
@@ -58,5 +58,5 @@ func relayCommand(a *app) *cobra.Command {
 	flags.StringVar(&program, "browser", "", "`path` of the Chromium for --open")
 	flags.DurationVar(&options.Timeout, "timeout", relay.DefaultTimeout, "how long a page may take over one call")
 	flags.StringVar(&options.StateDir, "state-dir", "", "`folder` for the pairing key (default: hugo-webmcp/relay in your config folder)")
-	return cmd
+	return speaksMCP(a, cmd)
 }

@@ -130,16 +130,20 @@ func TestMCPRunsNoScriptOfTheSite(t *testing.T) {
 	agent.expect("list_recent_entries", `{"limit":"many"}`, `"invalid_input"`)
 }
 
-func TestRequestsInAPipelineAreAnswered(t *testing.T) {
+func TestRequestsInAPipelineAreAnsweredPastBadLines(t *testing.T) {
 	_, deploy := smallSite(t, 2)
 	command := exec.Command(binary, "mcp", deploy())
 	command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
 
+hello
+{"id":2}
 {"jsonrpc":"2.0","method":"notifications/initialized"}` + "\r" + `
 {"jsonrpc":"2.0","id":"last","method":"tools/call","params":{"name":"search_site","arguments":{"query":"walrus"}}}`)
 	output, err := command.Output()
-	if lines := strings.Split(strings.TrimSpace(string(output)), "\n"); err != nil || !strings.Contains(lines[len(lines)-1], `\"total\":2`) {
-		t.Errorf("%v: %s", err, output)
+	for _, want := range []string{`"code":-32700`, `"code":-32600`, `\"total\":2`} {
+		if err != nil || strings.Count(string(output), want) != 1 {
+			t.Errorf("want %s once; got %v: %s", want, err, output)
+		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
-	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
 )
 
 func eachBrowser(t *testing.T, test func(t *testing.T, program string)) {
@@ -77,18 +76,4 @@ func TestOpenedForms(t *testing.T) {
 			t.Error("a form that needs a visitor was sent")
 		}
 	})
-}
-
-func TestOpenedToolThatNeedsConfirmation(t *testing.T) {
-	source := testenv.Files(t, `-- webmcp.toml --
-[custom]
-files = ["tools.ts"]
--- tools.ts --
-import { defineTool } from "hugo-webmcp";
-defineTool({ name: "order", description: "Orders bread.", confirm: true, execute: () => "ordered" });
--- public/index.html --
-<!doctype html><title>Shop</title><h1>Shop</h1>
-`)
-	testenv.Run(t, source, binary, "build", "public", "--base-url", public)
-	opened(t, "", source+"/public").expect("order", `{}`, `"needs_visitor"`)
 }

@@ -137,10 +137,6 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	return Failure("not_found", fmt.Sprintf("No tool is named %q.", typed), suggest.Nearest(typed, names)...), nil
 }
 
-// Stdio is the transport to the client that started this process. It takes lines of any length: the SDK would end
-// the session over a long one, where a tool can refuse it.
-func Stdio() mcp.Transport { return &mcp.StdioTransport{MaxLineLength: -1} }
-
 // Serve speaks to one client until it hangs up or ctx ends. Neither is an error.
 func (s *Server) Serve(ctx context.Context, transport mcp.Transport) error {
 	// Closing a session waits for its calls, so they must end with ctx.

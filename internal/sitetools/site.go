@@ -30,7 +30,7 @@ const callLimit = time.Minute
 
 var noData = diag.Define("no-site-data", diag.Error,
 	"`mcp` and `relay --site` answer from the files that `build` writes under webmcp/, and SITE has none that this release can read.",
-	"Run `hugo-webmcp build` on the site and deploy all of its output. For a site with hand-written tools, use `hugo-webmcp relay --open`.")
+	"Run `hugo-webmcp build` on the site, and name its output folder or deploy all of that. For a site with hand-written tools, use `hugo-webmcp relay --open`.")
 
 // Site is an opened SITE.
 type Site struct {

@@ -13,61 +13,84 @@ import (
 
 // document is the part of a page that its forms depend on.
 type document struct {
-	forms, controls, labels []*html.Node
-	byID                    map[string]*html.Node
-	title, base             string
+	forms []*html.Node
+	// controls are by form, wherever on the page they stand, and labels by control.
+	controls, labels    map[*html.Node][]*html.Node
+	byID                map[string]*html.Node
+	title, base, target string
 	// scripts are the inline ones that register tools.
 	scripts []string
+	// frames are the names that a form can target without opening a tab.
+	frames []string
 }
 
-func (d *document) index(parent *html.Node) {
-	for n := range parent.ChildNodes() {
-		if n.Type != html.ElementNode || n.DataAtom == atom.Template {
-			continue
+func newDocument(root *html.Node) *document {
+	d := &document{controls: map[*html.Node][]*html.Node{}, labels: map[*html.Node][]*html.Node{}, byID: map[string]*html.Node{}}
+	type placed struct{ control, form *html.Node }
+	var controls []placed
+	var labels []*html.Node
+	var walk func(parent, form *html.Node)
+	walk = func(parent, form *html.Node) {
+		for n := range parent.ChildNodes() {
+			if n.Type != html.ElementNode || n.DataAtom == atom.Template {
+				continue
+			}
+			within := form
+			switch d.note(n); {
+			case n.Namespace != "":
+			case n.DataAtom == atom.Form:
+				d.forms, within = append(d.forms, n), n
+				// The parser leaves a form that stands between a table's rows empty, yet gives it the controls that follow.
+				if parent.DataAtom == atom.Table || parent.DataAtom == atom.Tbody || parent.DataAtom == atom.Tr {
+					form = n
+				}
+			case isControl(n):
+				controls = append(controls, placed{n, form})
+			case n.DataAtom == atom.Label:
+				labels = append(labels, n)
+			}
+			walk(n, within)
 		}
-		if id := attr(n, "id"); id != "" && d.byID[id] == nil {
-			d.byID[id] = n
-		}
-		switch {
-		case n.Namespace != "":
-		case n.DataAtom == atom.Form:
-			d.forms = append(d.forms, n)
-		case isControl(n):
-			d.controls = append(d.controls, n)
-		case n.DataAtom == atom.Label:
-			d.labels = append(d.labels, n)
-		case n.DataAtom == atom.Title:
-			d.title = cmp.Or(d.title, text(n))
-		case n.DataAtom == atom.Base:
-			d.base = cmp.Or(d.base, attr(n, "href"))
-		case n.DataAtom == atom.Script && n.FirstChild != nil && strings.Contains(n.FirstChild.Data, "registerTool"):
-			d.scripts = append(d.scripts, n.FirstChild.Data)
-		}
-		d.index(n)
 	}
+	walk(root, nil)
+	for _, c := range controls {
+		if has(c.control, "form") {
+			c.form = d.byID[attr(c.control, "form")]
+		}
+		d.controls[c.form] = append(d.controls[c.form], c.control)
+	}
+	for _, label := range labels {
+		control := d.byID[attr(label, "for")]
+		if !has(label, "for") {
+			control = firstControl(label)
+		}
+		d.labels[control] = append(d.labels[control], label)
+	}
+	return d
 }
 
-// controlsOf lists a form's controls, wherever on the page they stand.
-func (d *document) controlsOf(form *html.Node) (controls []*html.Node) {
-	for _, control := range d.controls {
-		owner := closest(control, atom.Form)
-		if has(control, "form") {
-			owner = d.byID[attr(control, "form")]
-		}
-		if owner == form {
-			controls = append(controls, control)
-		}
+func (d *document) note(n *html.Node) {
+	if id := attr(n, "id"); id != "" && d.byID[id] == nil {
+		d.byID[id] = n
 	}
-	return controls
+	switch {
+	case n.Namespace != "":
+	case n.DataAtom == atom.Title:
+		d.title = cmp.Or(d.title, text(n))
+	case n.DataAtom == atom.Iframe:
+		d.frames = append(d.frames, attr(n, "name"))
+	case n.DataAtom == atom.Base:
+		d.base, d.target = cmp.Or(d.base, attr(n, "href")), cmp.Or(d.target, attr(n, "target"))
+	case n.DataAtom == atom.Script && n.FirstChild != nil && strings.Contains(n.FirstChild.Data, "registerTool"):
+		d.scripts = append(d.scripts, n.FirstChild.Data)
+	}
 }
 
 // labelOf is the text that names a control to a reader, or to a screen reader.
 func (d *document) labelOf(control *html.Node) string {
 	var labels []string
-	for _, label := range d.labels {
-		if has(label, "for") && d.byID[attr(label, "for")] == control || !has(label, "for") && firstControl(label) == control {
-			labels = append(labels, text(label))
-		}
+	for _, label := range d.labels[control] {
+		labels = append(labels, text(label))
 	}
 	return cmp.Or(page.OneLine(strings.Join(labels, " ")), d.ariaName(control),
 		words(control, "aria-description"), words(control, "placeholder"), words(control, "title"))
@@ -105,15 +128,6 @@ func typeOf(control *html.Node) string {
 		return cmp.Or(lower(control, "type"), "submit")
 	}
 	return control.Data
-}
-
-func closest(n *html.Node, tag atom.Atom) *html.Node {
-	for outer := range n.Ancestors() {
-		if outer.DataAtom == tag {
-			return outer
-		}
-	}
-	return nil
 }
 
 func contains(outer, inner *html.Node) bool {

@@ -29,7 +29,7 @@ type field struct {
 }
 
 func (d *document) element(form *html.Node) *element {
-	e := &element{Node: form, doc: d, controls: d.controlsOf(form)}
+	e := &element{Node: form, doc: d, controls: d.controls[form]}
 	byName := map[string]*field{}
 	for _, control := range e.controls {
 		kind, name := typeOf(control), strings.TrimSpace(attr(control, "name"))

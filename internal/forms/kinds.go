@@ -1,6 +1,7 @@
 package forms
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ var (
 	paymentField = regexp.MustCompile(`(?i)(^|[^a-z])(cc[-_]?(num(ber)?|csc|exp|name|type)|(credit[-_]?)?card[-_]?(num(ber)?|no|cvc|expiry)|credit[-_]?card|cv[vc]2?|iban)($|[^a-z])`)
 	// Payment services put their fields in a frame, in an element so named.
 	paymentFrame = regexp.MustCompile(`(?i)(card|payment)-element|stripeelement|braintree`)
+	schemeOf     = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 	cancels      = regexp.MustCompile(`return\s*(false|!1)|preventDefault`)
 )
 
@@ -41,11 +43,7 @@ func (e *element) hazard() string {
 
 // defect says why a call of the form could not work, if so.
 func (e *element) defect() string {
-	action, handler := e.setting("action"), attr(e.Node, "onsubmit")
-	scheme := ""
-	if address, err := url.Parse(action); err == nil {
-		scheme = address.Scheme
-	}
+	scheme, target := strings.ToLower(schemeOf.FindString(e.setting("action"))), cmp.Or(e.setting("target"), e.doc.target)
 	switch {
 	case strings.EqualFold(e.setting("method"), "dialog"):
 		return "it is a dialog form, which only closes its dialog"
@@ -53,16 +51,19 @@ func (e *element) defect() string {
 		return "it has no named field that an agent could fill"
 	case slices.ContainsFunc(e.controls, func(n *html.Node) bool { return takesInput(n) && has(n, "required") && words(n, "name") == "" }):
 		return "one of its required fields has no name"
-	case strings.Contains(handler, "respondWith"):
+	case strings.Contains(attr(e.Node, "onsubmit"), "respondWith"):
 		return ""
-	case action == "#" || action == "#!" || strings.HasPrefix(strings.ToLower(action), "javascript:") || cancels.MatchString(handler):
-		return "a script handles it in place of a submission, and the browser reports that to the agent as a failure"
-	case scheme != "" && scheme != "http" && scheme != "https":
-		return "it is sent to a " + scheme + ": address, so a call would never be answered"
-	case strings.EqualFold(e.setting("target"), "_blank"):
+	case scheme != "" && scheme != "http:" && scheme != "https:":
+		return "it is sent to a " + scheme + " address, so a call would never be answered"
+	case !slices.Contains([]string{"", "_self", "_parent", "_top"}, strings.ToLower(target)) && !slices.Contains(e.doc.frames, target):
 		return "it opens in a new tab, so a call would never be answered"
 	}
 	return ""
+}
+
+func (e *element) intercepted() bool {
+	action := e.setting("action")
+	return action == "#" || action == "#!" || cancels.MatchString(attr(e.Node, "onsubmit"))
 }
 
 var (

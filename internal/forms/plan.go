@@ -74,19 +74,25 @@ func (p *Plan) decide(f *Form) (status, reason string) {
 		return skipped, "the config turns it off"
 	case f.hazard != "" || f.defect != "":
 		return refused, cmp.Or(f.hazard, f.defect)
-	case len(f.blocks) > 0 || f.search && !p.leavesSite(f):
+	case len(f.blocks) > 0:
 		return annotated, ""
-	case f.search:
+	case !f.search:
+		return unconfigured, "it is not a GET search form"
+	case p.leavesSite(f):
 		return unconfigured, "it searches at another origin, " + f.destination.Host
+	case f.intercepted:
+		return unconfigured, "a script handles it, so what a submission does is not known"
 	}
-	return unconfigured, "it is not a GET search form"
+	return annotated, ""
 }
 
 func (p *Plan) off(f *Form) bool { return len(f.blocks) > 0 && p.rules.cfg.Forms[f.blocks[0]].Off() }
 
 func (p *Plan) leavesSite(f *Form) bool {
+	host := func(u *url.URL) string { return strings.TrimSuffix(strings.ToLower(u.Host), ":443") }
+	// A site that states an http address has tools only where it is served over https.
 	to := f.destination
-	return to != nil && (!strings.EqualFold(to.Host, p.site.Host) || to.Scheme != "" && to.Scheme != p.site.Scheme)
+	return to != nil && (host(to) != host(p.site) || to.Scheme == "http" && p.site.Scheme != "http")
 }
 
 func (p *Plan) anyTool(test func(*Form) bool) bool {
@@ -143,6 +149,7 @@ func (page *plannedPage) name(scriptTools []string) {
 	for _, name := range scriptTools {
 		takenBy[name] = cmp.Or(takenBy[name], aScriptTool)
 	}
+	suffixes := map[string]int{}
 	for i := range page.forms {
 		d := &page.forms[i]
 		if !d.isTool() || d.tool != "" {
@@ -152,8 +159,9 @@ func (page *plannedPage) name(scriptTools []string) {
 			takenBy[d.name] = cmp.Or(takenBy[d.name], aScriptTool)
 		}
 		d.tool, d.clash = d.name, takenBy[d.name]
-		for n := 2; takenBy[d.tool] != ""; n++ {
-			d.tool = fmt.Sprintf("%.120s_%d", d.name, n)
+		for takenBy[d.tool] != "" {
+			suffixes[d.name]++
+			d.tool = fmt.Sprintf("%.120s_%d", d.name, suffixes[d.name]+1)
 		}
 		takenBy[d.tool] = anotherForm
 	}

@@ -33,7 +33,9 @@ type Form struct {
 	// hazard and defect are reasons to refuse it.
 	hazard, defect string
 	search         bool
-	destination    *url.URL
+	// intercepted is set when the markup shows that a script takes the place of a submission.
+	intercepted bool
+	destination *url.URL
 	// name is the one wanted, and scripted tells that a script of the page may register it too.
 	name     string
 	scripted bool
@@ -43,7 +45,9 @@ type Form struct {
 	// mayHideFields is set when it has more than a search box.
 	mayHideFields bool
 	unknownFields []string
-	snippet       string
+	// overruled are the block's settings that the form's own attributes beat.
+	overruled []string
+	snippet   string
 }
 
 // Rules are the owner's settings for forms.
@@ -73,8 +77,7 @@ func Locate(page []byte) ([]byte, bool) {
 
 // Read gathers the forms of a page that was located and then parsed.
 func (r *Rules) Read(doc *html.Node) []Form {
-	d := &document{byID: map[string]*html.Node{}}
-	d.index(doc)
+	d := newDocument(doc)
 	elements := make([]*element, len(d.forms))
 	for i, n := range d.forms {
 		elements[i] = d.element(n)
@@ -106,7 +109,7 @@ func (r *Rules) read(e *element, all []*element) Form {
 	}
 	traps := e.traps(block.Honeypots)
 	query := e.query(traps)
-	f.search = query != nil
+	f.search, f.intercepted, f.overruled = query != nil, e.intercepted(), e.overruled(block)
 
 	autosubmit := f.search && f.ownName == ""
 	if block.Autosubmit != nil {
@@ -137,6 +140,16 @@ func (r *Rules) read(e *element, all []*element) Form {
 		f.snippet = shared(e.snippet(f.selector, traps, query))
 	}
 	return f
+}
+
+func (e *element) overruled(block config.Form) (settings []string) {
+	if own := attr(e.Node, "toolname"); own != "" && block.Name != "" && own != block.Name {
+		settings = append(settings, "name")
+	}
+	if has(e.Node, "toolautosubmit") && block.Autosubmit != nil && !*block.Autosubmit {
+		settings = append(settings, "autosubmit")
+	}
+	return settings
 }
 
 func searchDescription(e *element, query *field) string {

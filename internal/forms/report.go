@@ -20,6 +20,9 @@ var (
 	unknownField = diag.Define("form-field-unknown", diag.Warning,
 		"A [[forms]] block names a field that the form does not offer.",
 		"Use the field's name attribute. Hidden, disabled and read-only fields are not offered.")
+	overruled = diag.Define("form-setting-overruled", diag.Warning,
+		"A [[forms]] block says one thing and the form's own attribute another. The attribute wins.",
+		"Remove the attribute from the template, or the setting from the block.")
 	badName = diag.Define("form-tool-name", diag.Warning,
 		"A form's tool name is not valid, or another tool on the page has it. A duplicate can crash the tab, so one of the two gives way.",
 		"Give the form a name of its own, of 1 to 128 of A-Z, a-z, 0-9, _, . and -.")
@@ -117,6 +120,9 @@ func (p *Plan) findingsOf(d decision, outcome Outcome) (findings []diag.Finding)
 	}
 	if len(d.unknownFields) > 0 {
 		add(unknownField, "has no field named %s", strings.Join(d.unknownFields, " or "))
+	}
+	if len(d.overruled) > 0 {
+		add(overruled, "keeps its own attributes in place of the configured %s", strings.Join(d.overruled, " and "))
 	}
 	if p.leavesSite(d.Form) {
 		add(crossOrigin, "is sent to %s, so the agent does not learn the outcome", d.destination.Host)

@@ -47,7 +47,8 @@ func (e *element) exceptions(selector string, all []*element) (exceptions string
 		return ""
 	}
 	compiled, _ := cascadia.ParseGroup(selector)
-	for _, other := range all {
+	// A shop's page can have thousands, and comparing each pair would take minutes.
+	for _, other := range all[:min(len(all), 50)] {
 		if other == e || !compiled.Match(other.Node) {
 			continue
 		}

@@ -10,9 +10,11 @@ export default function offerForms({ host, settings }: Runtime): void {
   for (const form of document.querySelectorAll<HTMLFormElement>("form[toolname][tooldescription]")) {
     const inputSchema = schemaOf(form);
     const title = attribute(form, "tooltitle");
+    const name = attribute(form, "toolname") ?? "";
     const declaration = {
-      name: attribute(form, "toolname") ?? "",
-      description: attribute(form, "tooldescription") ?? "",
+      name,
+      // A form may have an empty one, and a script tool may not.
+      description: attribute(form, "tooldescription") || name,
       ...(title && { title }),
       inputSchema,
     };

@@ -1,6 +1,7 @@
 /**
  * Keeps agents out of the fields that a visitor cannot see, which only a browser can tell.
- * Browsers offer no read-only field to an agent. One that the page shows later is unlocked when the visitor enters it.
+ * Browsers offer no read-only field to an agent. It is unlocked while it has the focus: the page may
+ * show it later, and a spam bot that types into it must still be caught.
  */
 import type { Feature } from "../main.ts";
 
@@ -28,6 +29,11 @@ function isUnseen(field: Element, form: Element): boolean {
 const OPTIONAL_TEXT =
   ":is(textarea,input:not([type]),[type=text],[type=email],[type=url],[type=tel]):not([required],[readonly])";
 
+function unlockOnFocus(control: HTMLInputElement, isTrap = () => true): void {
+  control.addEventListener("focus", () => control.removeAttribute("readonly"));
+  control.addEventListener("blur", () => control.toggleAttribute("readonly", !control.value && isTrap()));
+}
+
 function lock(form: HTMLFormElement): void {
   // A field named "elements" would shadow the form's own list.
   const controls = [...document.querySelectorAll<HTMLInputElement>("input,textarea,select")].filter(
@@ -42,11 +48,20 @@ function lock(form: HTMLFormElement): void {
     const invited = control.matches("[toolparamdescription]:not([data-webmcp])");
     if (control.matches(OPTIONAL_TEXT) && !invited && isUnseen(control, form)) {
       control.readOnly = true;
-      control.addEventListener("focus", () => control.removeAttribute("readonly"), { once: true });
+      unlockOnFocus(control, () => isUnseen(control, form));
     }
   }
 }
 
 export default (): Feature => ({
-  install: () => document.querySelectorAll<HTMLFormElement>("form[toolname]").forEach(lock),
+  prepare() {
+    for (const trap of document.querySelectorAll<HTMLInputElement>("[data-webmcp~=readonly]")) unlockOnFocus(trap);
+    return undefined;
+  },
+  install() {
+    const lockAll = () => document.querySelectorAll<HTMLFormElement>("form[toolname]").forEach(lock);
+    lockAll();
+    // Some themes load their styles late.
+    addEventListener("load", lockAll);
+  },
 });

@@ -1,6 +1,7 @@
 /** One call of a form tool: fill, validate, then submit or wait for the visitor to. */
 import { ToolError } from "../error.ts";
 import type { Fields } from "../tool.ts";
+import { TAKEN_OVER } from "./intercepted.ts";
 import { attribute, type Control, controlsOf, type Field, fieldsOf } from "./schema.ts";
 
 function set(field: Field, value: unknown): void {
@@ -24,9 +25,11 @@ function fill(form: HTMLFormElement, input: Fields): void {
   for (const [name, field] of fieldsOf(form)) {
     if (!Object.keys(input).includes(name)) continue;
     set(field, input[name]);
-    // A date or time that the control cannot read leaves it empty.
-    if (!field[0].value && typeof input[name] === "string" && input[name].trim()) {
-      throw new ToolError("invalid_input", `${name}: this is not a valid ${field[0].type}.`, { field: name });
+    // A date or time that the control cannot read leaves it empty, and a colour leaves it black.
+    const [{ type, value }] = field;
+    const given = input[name];
+    if (typeof given === "string" && given.trim() && (type === "color" ? value !== given.toLowerCase() : !value)) {
+      throw new ToolError("invalid_input", `${name}: this is not a valid ${type}.`, { field: name });
     }
   }
 }
@@ -38,8 +41,6 @@ function validate(form: HTMLFormElement): void {
     throw new ToolError("invalid_input", `${field}: ${invalid.validationMessage}`, { field });
   }
 }
-
-const TAKEN_OVER = { note: "The page's own script took the submission over. Do not repeat the call." };
 
 /** Ends the call that waits on a form, when another call takes the form over. */
 const waiting = new WeakMap<HTMLFormElement, (error: ToolError) => void>();

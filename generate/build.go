@@ -19,6 +19,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/forms"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/manifest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/outdir"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/policy"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/token"
@@ -37,6 +38,7 @@ type build struct {
 	tokens    *tokens
 	formRules *forms.Rules
 
+	repeats *page.Repeats
 	plans   []pagePlan // by index in pages
 	site    *site.Site
 	script  bundle.Output
@@ -78,6 +80,7 @@ func (b *build) plan(ctx context.Context) error {
 func (b *build) readSite(ctx context.Context) error {
 	b.reportLinks()
 	reader := site.NewReader(site.Options{FS: b.dir.FS(), Config: b.options.Config, Manifest: b.manifest})
+	b.repeats = b.learnRepeats()
 	b.plans = make([]pagePlan, len(b.pages))
 	if err := b.eachPage(ctx, "Reading", func(i int) { b.plans[i] = b.scan(b.pages[i], reader) }); err != nil {
 		return err

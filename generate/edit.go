@@ -27,16 +27,17 @@ func (b *build) edit(i int) {
 }
 
 func (b *build) addTools(file string, plan *pagePlan) error {
-	present, original, err := b.readPage(file)
+	page, err := b.loadPage(file)
 	if err != nil {
 		return err
 	}
-	if crc32.ChecksumIEEE(original) != plan.sum {
+	defer page.Close()
+	if crc32.ChecksumIEEE(page.original) != plan.sum {
 		return errors.New("another program changed the page during the build")
 	}
 	tags := b.headTags(file, plan, b.judgePage(file, plan))
 	insertions := append(slices.Clip(plan.insertions), htmledit.Insertion{At: plan.head.End, Text: strings.Join(tags, "")})
-	return b.writePage(file, present, htmledit.Apply(original, insertions), true)
+	return b.writePage(page, htmledit.Apply(page.original, insertions), true)
 }
 
 // headTags are what a page's head gains. Nothing in them may depend on another page's text.

@@ -31,39 +31,48 @@ var (
 		"Compress the site after this command.")
 )
 
-// readPage returns a page as it is on disk, and as it is without our edits.
-func (f *folder) readPage(file string) (present, original []byte, err error) {
-	if present, err = f.dir.Read(file, maxPage+maxEdits); err != nil {
-		return nil, nil, err
+// pageFile is a page as it is on disk, and as it is without our edits.
+type pageFile struct {
+	*outdir.File
+	name     string
+	original []byte
+}
+
+// loadPage reads a page. Close the result.
+func (f *folder) loadPage(name string) (pageFile, error) {
+	file, err := f.dir.Load(name, maxPage+maxEdits)
+	if err != nil {
+		return pageFile{}, err
 	}
-	return present, htmledit.Strip(present), nil
+	return pageFile{file, name, htmledit.Strip(file.Content)}, nil
 }
 
 // writePage makes a page and its compressed siblings hold wanted, and touches none that does already.
 // The siblings go first: if the run is killed in between, the page still differs and the next run comes back.
-func (f *folder) writePage(file string, present, wanted []byte, hasTools bool) error {
-	changed := !bytes.Equal(present, wanted)
-	err := f.dir.Recompress(file, wanted, func(held []byte) bool {
+func (f *folder) writePage(page pageFile, wanted []byte, hasTools bool) error {
+	changed := !bytes.Equal(page.Content, wanted)
+	err := f.dir.Recompress(page.name, wanted, func(held []byte) bool {
 		return hasTools || changed || len(htmledit.Strip(held)) < len(held)
 	})
 	if err != nil || !changed {
 		return err
 	}
-	if f.dir.Has(file + ".zst") {
-		f.findings.addRepeated(siblingStale.At(file+".zst", "this copy of the page is now out of date"))
+	if f.dir.Has(page.name + ".zst") {
+		f.findings.addRepeated(siblingStale.At(page.name+".zst", "this copy of the page is now out of date"))
 	}
-	return f.dir.Write(file, wanted)
+	return page.Replace(wanted)
 }
 
 // restorePage takes our edits out of a page. One that is too large to read has none.
 func (f *folder) restorePage(file string) error {
-	present, original, err := f.readPage(file)
+	page, err := f.loadPage(file)
 	if errors.Is(err, outdir.ErrTooLarge) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return f.writePage(file, present, original, false)
+	defer page.Close()
+	return f.writePage(page, page.original, false)
 }
 
 // finish removes our stale files, unless a page that failed may still need them.

@@ -51,9 +51,33 @@ type themeToken struct {
 	inHead bool
 }
 
+const (
+	// A sample of pages shows what the theme repeats. Studying it pays only on a much larger site.
+	sampledPages   = 48
+	largestSampled = 1 << 20
+	worthSampling  = 10 * sampledPages
+)
+
+func (b *build) learnRepeats() *page.Repeats {
+	if len(b.pages) < worthSampling {
+		return nil
+	}
+	var sample [][]byte
+	for i := range sampledPages {
+		if raw, err := b.dir.Read(b.pages[i*len(b.pages)/sampledPages], largestSampled); err == nil {
+			sample = append(sample, htmledit.Strip(raw))
+		}
+	}
+	return page.LearnRepeats(sample)
+}
+
 // scan reads and parses one page, hands it to the reader, and notes where its edits go.
 func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
-	present, original, err := b.readPage(file)
+	loaded, err := b.loadPage(file)
+	if err == nil {
+		defer loaded.Close()
+	}
+	original := loaded.original
 	switch {
 	case errors.Is(err, outdir.ErrTooLarge) || len(original) > maxPage:
 		b.skip(pageTooLarge.At(file, "the page is over the limit of %d MiB, and is left alone", maxPage>>20))
@@ -65,11 +89,11 @@ func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
 		b.skip(pageSkipped.At(file, "the page is in UTF-16, and is left alone"))
 		return plan
 	}
-	plan = pagePlan{read: true, edited: len(original) < len(present), sum: crc32.ChecksumIEEE(original), head: htmledit.FindHead(original)}
+	plan = pagePlan{read: true, edited: len(original) < len(loaded.Content), sum: crc32.ChecksumIEEE(original), head: htmledit.FindHead(original)}
 	plan.insertions = htmledit.KeepCharset(original, plan.head)
 
 	located, hasForms := forms.Locate(original)
-	doc, err := page.Parse(located)
+	doc, err := b.repeats.Parse(located)
 	if err == nil {
 		reader.Add(file, doc)
 		if hasForms {

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -17,6 +19,10 @@ import (
 )
 
 func init() { commands = append(commands, buildCommand) }
+
+// Most of a build's heap is text, which the collector need not scan. Collecting sooner than by default
+// costs little time and saves much memory.
+const buildGCPercent = 50
 
 func buildCommand(a *app) *cobra.Command {
 	var (
@@ -41,6 +47,9 @@ func buildCommand(a *app) *cobra.Command {
 			options.Dir, options.Config.BaseURL = strings.Join(args, ""), cmp.Or(baseURL, options.Config.BaseURL)
 			if strings.TrimSpace(strings.Join(tokens, "")) != "" {
 				options.Config.Tokens = tokens
+			}
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(buildGCPercent)
 			}
 			bar := newProgressBar()
 			options.Progress = bar.show

@@ -38,15 +38,18 @@ func Offset(n *html.Node) (int, bool) {
 
 // LastTag returns the last offset at which one of the tags could start, or -1. It is a quick test, not a parse.
 func LastTag(page []byte, tags ...atom.Atom) int {
-	for at := len(page); at >= 0; {
-		at = bytes.LastIndexByte(page[:at], '<')
-		rest := page[at+1:]
+	last := -1
+	// Searching forwards is several times quicker than backwards.
+	for rest := page; ; {
+		at := bytes.IndexByte(rest, '<')
+		if at < 0 || at+1 == len(rest) {
+			return last
+		}
+		rest = rest[at+1:]
 		for _, tag := range tags {
-			name := tag.String()
-			if len(rest) > len(name) && rest[0]|0x20 == name[0] && bytes.EqualFold(rest[:len(name)], []byte(name)) {
-				return at
+			if name := tag.String(); rest[0]|0x20 == name[0] && len(rest) > len(name) && bytes.EqualFold(rest[:len(name)], []byte(name)) {
+				last = len(page) - len(rest) - 1
 			}
 		}
 	}
-	return -1
 }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // tempPrefix starts the name of a file that is being written. One that is found was left by a killed run.
@@ -99,21 +100,27 @@ func (d *Dir) Has(name string) bool {
 
 // Read returns a file of at most limit bytes.
 func (d *Dir) Read(name string, limit int64) ([]byte, error) {
-	file, err := d.root.Open(name)
+	content, _, err := read(d.root, name, limit, nil)
+	return content, err
+}
+
+func read(folder *os.Root, name string, limit int64, buffer []byte) ([]byte, fs.FileInfo, error) {
+	// O_NONBLOCK spares the calls that would set it, and a wait on a pipe.
+	file, err := folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if info.Size() > limit {
-		return nil, ErrTooLarge
+		return nil, nil, ErrTooLarge
 	}
-	content := make([]byte, info.Size())
+	content := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
 	_, err = io.ReadFull(file, content)
-	return content, err
+	return content, info, err
 }
 
 // holds reports whether the file has exactly this content.
@@ -124,7 +131,11 @@ func (d *Dir) holds(name string, content []byte) bool {
 
 // Write puts content in place of a file in one step, and keeps the file's permissions.
 func (d *Dir) Write(name string, content []byte) error {
-	if err := d.replace(name, content); err != nil {
+	return d.wrote(name, d.replace(name, content))
+}
+
+func (d *Dir) wrote(name string, err error) error {
+	if err != nil {
 		return fmt.Errorf("writing %s: %w", name, Cause(err))
 	}
 	d.record(&d.written, name)
@@ -155,12 +166,18 @@ func (d *Dir) replace(name string, content []byte) error {
 		return err
 	}
 	defer folder.Close()
-	base, temp := path.Base(name), tempPrefix+rand.Text()
-	file, err := folder.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	old, _ := folder.Lstat(path.Base(name))
+	return replaceIn(folder, path.Base(name), content, old)
+}
+
+// replaceIn gives the new file the permissions of old, if there is one.
+func replaceIn(folder *os.Root, base string, content []byte, old fs.FileInfo) error {
+	temp := tempPrefix + rand.Text()
+	file, err := folder.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
 	if err != nil {
 		return err
 	}
-	if old, err := folder.Lstat(base); err == nil {
+	if old != nil {
 		// Some file systems have no permissions to keep.
 		_ = file.Chmod(old.Mode().Perm())
 	}

@@ -11,7 +11,10 @@ import (
 )
 
 // Parse builds the tree that a browser would. It fails on more than 512 nested elements.
-func Parse(raw []byte) (*html.Node, error) {
+func Parse(raw []byte) (*html.Node, error) { return (*Repeats)(nil).Parse(raw) }
+
+// Parse is the package's Parse, made quicker by what r has learnt. The tree shares its attributes with others.
+func (r *Repeats) Parse(raw []byte) (*html.Node, error) {
 	// The sniffer sees only 1 KB, and would take UTF-8 that starts as ASCII for Windows-1252.
 	if !utf8.Valid(raw) {
 		encoding, _, _ := charset.DetermineEncoding(raw, "")
@@ -20,5 +23,9 @@ func Parse(raw []byte) (*html.Node, error) {
 			return nil, err
 		}
 	}
-	return html.Parse(bytes.NewReader(bytes.TrimPrefix(raw, []byte("\ufeff"))))
+	raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
+	if doc := r.parse(raw); doc != nil {
+		return doc, nil
+	}
+	return html.Parse(bytes.NewReader(raw))
 }

@@ -1,10 +1,5 @@
 package site
 
-import (
-	"path"
-	"slices"
-)
-
 // Enough pages to tell what all of them have.
 const furnitureSample = 300
 
@@ -47,5 +42,5 @@ func (r *Reader) learnFurniture() {
 }
 
 func nearUsualTaxonomy(p *record) bool {
-	return slices.Contains(usualTaxonomies, path.Base(p.stem)) || slices.Contains(usualTaxonomies, path.Base(parentOf(p.stem)))
+	return isUsual(p.stem) || isUsual(parentOf(p.stem))
 }

@@ -41,6 +41,8 @@ type term struct {
 // usualTaxonomies need less proof than other folders.
 var usualTaxonomies = []string{"tags", "categories", "series", "authors", "tag", "category", "topics"}
 
+func isUsual(folder string) bool { return slices.Contains(usualTaxonomies, strings.ToLower(path.Base(folder))) }
+
 // findTaxonomies looks for folders of lists whose items lie elsewhere. A section's lists hold what lies below them.
 func (r *Reader) findTaxonomies(l *language) {
 	folders := map[string][]*record{}
@@ -55,9 +57,15 @@ func (r *Reader) findTaxonomies(l *language) {
 			folders[p.stem] = nil
 		}
 	}
-	// Those with a page of their own go first: with custom permalinks, /tags/ claims the terms in /tag/.
+	// Terms and short posts link to each other alike, so the likelier taxonomies go first. Among equals, those with
+	// a page of their own do: with custom permalinks, /tags/ claims the terms in /tag/.
+	unlikely := map[string]bool{}
+	for folder := range folders {
+		unlikely[folder] = !isUsual(folder) && r.statedName(l, &group{folder: folder}) == ""
+	}
 	order := slices.SortedFunc(maps.Keys(folders), func(a, b string) int {
-		return cmp.Or(compareBool(r.byStem[a] == nil, r.byStem[b] == nil), strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b))
+		return cmp.Or(compareBool(unlikely[a], unlikely[b]), compareBool(r.byStem[a] == nil, r.byStem[b] == nil),
+			strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b))
 	})
 	feeds := r.listsHaveFeeds(l)
 	for _, folder := range order {
@@ -132,7 +140,7 @@ func (r *Reader) listsHaveFeeds(l *language) bool {
 
 // termPages returns the folder's terms, if it is a taxonomy.
 func (r *Reader) termPages(l *language, g *group, inside []*record, stated, feeds bool) ([]*record, bool) {
-	usual := slices.Contains(usualTaxonomies, strings.ToLower(g.name))
+	usual := isUsual(g.folder)
 	if !stated && (strings.Trim(g.name, "0123456789") == "" || parentOf(g.folder) != l.folder && !usual && g.page != nil) {
 		return nil, false // a year's archive, or a subsection
 	}
@@ -172,7 +180,23 @@ func (r *Reader) termPages(l *language, g *group, inside []*record, stated, feed
 	case usual:
 		return candidates, 2*listing > len(candidates) || r.arePlainLists(candidates)
 	}
-	return candidates, 5*listing >= 4*len(candidates) && r.arePlainLists(candidates) && !r.inHomeFeed(l, candidates)
+	// Hugo's config names every taxonomy. A folder that it does not name can only be a permalink's, with no page.
+	if r.hugoLanguage(l) != nil && g.page != nil {
+		return nil, false
+	}
+	return candidates, 5*listing >= 4*len(candidates) && r.arePlainLists(candidates) && !r.inHomeFeed(l, candidates) && !r.areDatedPosts(candidates)
+}
+
+// areDatedPosts reports whether most pages show a date that none of the pages they link to has. A list's dates are its items'.
+func (r *Reader) areDatedPosts(pages []*record) bool {
+	dated := 0
+	for _, p := range pages {
+		dated += count(p.ShownDate != "" && !slices.ContainsFunc(p.links, func(l link) bool {
+			other := r.linked(l)
+			return other != nil && !l.aside && parentOf(other.stem) != parentOf(p.stem) && cmp.Or(other.ShownDate, other.Published) != ""
+		}))
+	}
+	return 2*dated > len(pages)
 }
 
 // A term's page may say this much of its own, besides its list.

@@ -3,6 +3,7 @@ package site
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/dates"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
@@ -56,6 +57,10 @@ func (r *Reader) feedFiles(p *record) []string {
 	}
 	if p.stem != p.key {
 		files = append(files, p.stem+".xml")
+	}
+	// With uglyURLs, the feed of c-.html lies in c/.
+	if trimmed := strings.TrimRight(p.stem, "-"); p.stem != p.key && r.byStem[trimmed] == nil {
+		files = append(files, path.Join(trimmed, feedNames[0]))
 	}
 	return files
 }

@@ -47,6 +47,9 @@ func (r *Reader) listOfPager(p *record, folder string, namedPage bool) *record {
 	// Hugo redirects page 1 to the list, whatever the owner calls "page".
 	list := r.byStem[parentOf(folder)]
 	first := r.byStem[path.Join(folder, "1")]
+	if list == nil && first != nil && first.isAlias() && r.isPagerWord(path.Base(folder)) {
+		return r.throughAlias(first) // with uglyURLs, the pagers of c-.html lie in c/
+	}
 	if list != nil && folder != "" && (first != nil && first.isAlias() && r.throughAlias(first) == list || r.isPagerWord(path.Base(folder)) && parent == nil) {
 		return list
 	}

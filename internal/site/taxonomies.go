@@ -222,19 +222,22 @@ func (r *Reader) movedTerms(g *group, allMoved bool) (moved []*record) {
 	}
 	var links []link
 	shown, _ := r.reachablePagers(g.page)
-	termSlots := map[uint32]bool{}
+	termSlots, slotOf := map[uint32]bool{}, map[*record]uint32{}
 	for _, list := range shown {
 		for _, l := range list.links {
-			if p := r.linked(l); p != nil && !l.aside && p.pagerOf == nil && !p.hasChildren && parentOf(p.stem) != p.language.folder {
+			if p := r.linked(l); p != nil && !l.aside && p.pagerOf == nil && parentOf(p.stem) != p.language.folder {
 				_, inside := below(p.stem, g.folder)
-				links, termSlots[l.slot] = append(links, l), termSlots[l.slot] || inside
+				links, slotOf[p] = append(links, l), l.slot
+				termSlots[l.slot] = termSlots[l.slot] || inside && !p.hasChildren || seen[p] && p != g.page
 			}
 		}
 	}
 	for _, l := range links {
 		p := r.linked(l)
-		plain := (p.isList() || g.page.feed == nil && r.arePlainLists([]*record{p})) && !r.inOtherTaxonomy(p)
-		add(p, plain && (termSlots[l.slot] || allMoved && (p.isList() || r.listsOutside(p, parentOf(p.stem), true))))
+		// The term CI/CD lies below the term CI.
+		belowTerm := slotOf[r.byStem[parentOf(p.stem)]] == l.slot
+		plain := (p.isList() || g.page.feed == nil && r.arePlainLists([]*record{p})) && (belowTerm || !r.inOtherTaxonomy(p))
+		add(p, plain && (termSlots[l.slot] || allMoved && (p.isList() && !p.hasChildren || r.listsOutside(p, parentOf(p.stem), true))))
 	}
 	return moved
 }

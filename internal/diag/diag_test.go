@@ -1,0 +1,63 @@
+package diag
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var (
+	testWarning = Kind{ID: "w", Severity: Warning, Fix: "Mend it."}
+	testError   = Kind{ID: "e", Severity: Error}
+)
+
+func text(findings ...Finding) string {
+	var out strings.Builder
+	WriteText(&out, Sorted(findings))
+	return out.String()
+}
+
+func TestReportPutsErrorsFirstAndSharesAHint(t *testing.T) {
+	got := text(testWarning.At("b", "two"), testWarning.At("a", "one"), testWarning.At("a", "one"), testError.At("", "three"))
+	if want := "error [e] three\nwarning [w] a: one\nwarning [w] b: two\n  hint: Mend it.\n"; got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestReportCountsWhatItLeavesOut(t *testing.T) {
+	var findings []Finding
+	for i := range shownPerID + 3 {
+		findings = append(findings, testWarning.At(fmt.Sprint(i), "fault"))
+	}
+	if got := text(findings...); strings.Count(got, "fault") != shownPerID || !strings.Contains(got, "and 3 more of w") {
+		t.Error(got)
+	}
+}
+
+func TestASitesTextCannotPoseAsAReport(t *testing.T) {
+	got := text(testError.At("", "%s", "title\x1b[2K\r\nerror [x] forged"))
+	if want := "error [e] title\\x1b[2K\\r\n    error [x] forged\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnErrorKeepsItsLevel(t *testing.T) {
+	got := Relevel([]Finding{testError.At("", ""), testWarning.At("", "")}, map[string]Severity{"e": Info, "w": Error})
+	if Count(got, Error) != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEachJoinedErrorIsAFinding(t *testing.T) {
+	got := FromError(errors.Join(fmt.Errorf("wrapped: %w", testWarning.At("f", "one")), errors.New("two")))
+	if len(got) != 2 || got[0].ID != "w" || got[1].ID != cannotRun.ID || Count(got, Error) != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestPlural(t *testing.T) {
+	if got := fmt.Sprint(Plural(1, "entry"), ", ", Plural(0, "entry"), ", ", Plural(2, "day")); got != "1 entry, 0 entries, 2 days" {
+		t.Error(got)
+	}
+}

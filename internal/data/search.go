@@ -130,7 +130,7 @@ func wordRow(key string, forms []string, postings ref) []byte {
 }
 
 func tailRows(records []search.Record) []row {
-	var tails []string
+	tails := make([]string, 0, len(records))
 	for _, r := range records {
 		for _, form := range r.Forms {
 			if letters := []rune(form); search.Mendable(letters) {

@@ -32,9 +32,16 @@ func (w *writer) table(rows []row, most int) table {
 	t := table{Bounds: cut([]string{}, rows, offsets, most)}
 
 	shards := make([][][]byte, len(t.Bounds)+1)
+	home := 0
 	for _, r := range rows {
-		places := []int{t.shardOf(r.key)}
+		if !t.holds(home, r.key) {
+			home++
+		}
+		places := []int{home}
 		for _, alias := range r.aliases {
+			if t.holds(home, alias) {
+				continue
+			}
 			if place := t.shardOf(alias); !slices.Contains(places, place) {
 				places = append(places, place)
 			}
@@ -46,6 +53,10 @@ func (w *writer) table(rows []row, most int) table {
 	t.Shards = make([]ref, len(shards))
 	inParallel(len(shards), func(i int) { t.Shards[i] = w.ref(array(shards[i]...)) })
 	return t
+}
+
+func (t table) holds(shard int, key string) bool {
+	return (shard == 0 || compareKeys(t.Bounds[shard-1], key) <= 0) && (shard == len(t.Bounds) || compareKeys(key, t.Bounds[shard]) < 0)
 }
 
 func (t table) shardOf(key string) int {

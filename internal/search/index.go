@@ -38,128 +38,79 @@ type Index struct {
 	// Lengths has one character a document: "#" plus four times the binary logarithm of its length in words.
 	Lengths []byte
 
-	language Language
-	stop     map[string]bool
-	records  []Record
-	tallies  []tally // one a record
-	byKey    map[string]int32
-	// chunks remembers each chunk's records, as a span of spans. Stemming every occurrence would take most of a build.
-	chunks  map[string]chunk
-	spans   []int32
-	touched []int32
+	vocabulary
+	// Both have an element for each key of the vocabulary. Tallies are apart, so that more of them fit in the cache.
+	tallies  []tally
+	postings [][]byte
+	touched  []int32
 }
 
-type chunk struct {
-	start, end int32
-	length     int32 // what it adds to a document's length
-}
-
-// tally is a record's state within the current document.
+// tally is a key's state within the current document.
 type tally struct {
-	next    int32 // one more than the last document in Postings
-	count   int32
-	inTitle bool
-	touched bool
+	next             int32 // one more than the last document in its postings
+	count            uint16
+	inTitle, touched bool
 }
 
 // NewIndex starts an empty index.
-func NewIndex(language Language) *Index {
-	ix := &Index{language: language, stop: map[string]bool{}, byKey: map[string]int32{}, chunks: map[string]chunk{}}
-	for _, stopWord := range language.StopWords {
-		ix.stop[stopWord] = true
-	}
-	return ix
-}
+func NewIndex(language Language) *Index { return &Index{vocabulary: newVocabulary(language)} }
 
 // Add indexes the next document.
 func (ix *Index) Add(doc Document) {
-	length := ix.count(prose(doc.Markdown), func(t *tally) { t.count++ })
+	length := ix.count(prose(doc.Markdown), func(t *tally) { t.add(1) })
 	// A summary mostly repeats the first lines, so it adds only the words that the text lacks.
 	ix.count(doc.Summary, func(t *tally) { t.count = max(t.count, 1) })
 	for _, heading := range doc.Headings {
-		ix.count(heading, func(t *tally) { t.count += headingCount })
+		ix.count(heading, func(t *tally) { t.add(headingCount) })
 	}
 	for _, tag := range doc.Tags {
-		ix.count(tag, func(t *tally) { t.count += tagCount })
+		ix.count(tag, func(t *tally) { t.add(tagCount) })
 	}
 	length += ix.count(doc.Title, func(t *tally) { t.inTitle = true })
 	for _, key := range append(slices.Clip(doc.Filters), titleKey(doc.Title)) {
-		ix.touch(ix.record(key)).count = 1
+		ix.touch(ix.number(key)).count = 1
 	}
 
 	id := int32(len(ix.Lengths))
 	for _, i := range ix.touched {
 		t := &ix.tallies[i]
-		ix.records[i].Postings = appendPosting(ix.records[i].Postings, id-t.next, t.count, t.inTitle)
+		ix.postings[i] = appendPosting(ix.postings[i], id-t.next, int32(t.count), t.inTitle)
 		*t = tally{next: id + 1}
 	}
 	ix.touched = ix.touched[:0]
 	ix.Lengths = append(ix.Lengths, '#'+byte(math.Round(4*math.Log2(float64(min(max(length, 1), 1<<14))))))
 }
 
+// add stops far above the largest count that postings tell apart.
+func (t *tally) add(count uint16) { t.count = min(t.count+count, 1<<15) }
+
 // Records ends the index, and gives its records in no set order.
 func (ix *Index) Records() []Record {
-	for i := range ix.records {
-		slices.Sort(ix.records[i].Forms)
-	}
-	return ix.records
+	records := make([]Record, len(ix.postings))
+	ix.each(func(i int32, key string, forms []string) { records[i] = Record{key, forms, ix.postings[i]} })
+	return records
 }
 
 // count calls update for each token of the text, and returns the text's length.
-func (ix *Index) count(text string, update func(*tally)) (length int32) {
+func (ix *Index) count(text string, update func(*tally)) (length int) {
 	scan(normalize(text), func(text string, k kind) {
-		c, known := ix.chunks[text]
-		if !known {
-			c = ix.learn(strings.Clone(text), k)
+		c := ix.chunk(text, k)
+		length += int(c.length)
+		if c.keys == 1 {
+			update(ix.touch(c.first))
+			return
 		}
-		length += c.length
-		for _, i := range ix.spans[c.start:c.end] {
+		for _, i := range ix.spans[c.first:][:c.keys] {
 			update(ix.touch(i))
 		}
 	})
 	return length
 }
 
-func (ix *Index) learn(text string, k kind) chunk {
-	tokens := []token{{text, k}}
-	if k == word {
-		tokens = split(text)
-	}
-	c := chunk{start: int32(len(ix.spans))}
-	for _, t := range tokens {
-		form, stem := t.text, t.text
-		if k == word {
-			form, stem = Unaccent(t.text), ix.language.Stem(t.text)
-		}
-		if form == "" {
-			continue
-		}
-		i := ix.record(stem)
-		if r := &ix.records[i]; !slices.Contains(r.Forms, form) {
-			r.Forms = append(r.Forms, form)
-		}
-		ix.spans = append(ix.spans, i)
-		if (t.kind == word || t.kind == single) && !ix.stop[form] {
-			c.length++
-		}
-	}
-	c.end = int32(len(ix.spans))
-	ix.chunks[text] = c
-	return c
-}
-
-func (ix *Index) record(key string) int32 {
-	i, known := ix.byKey[key]
-	if !known {
-		i = int32(len(ix.records))
-		ix.byKey[key] = i
-		ix.records = append(ix.records, Record{Key: key})
-		ix.tallies = append(ix.tallies, tally{})
-	}
-	return i
-}
-
 func (ix *Index) touch(i int32) *tally {
+	for int(i) >= len(ix.tallies) {
+		ix.tallies, ix.postings = append(ix.tallies, tally{}), append(ix.postings, nil)
+	}
 	t := &ix.tallies[i]
 	if !t.touched {
 		t.touched = true

@@ -8,6 +8,10 @@ func prose(markdown string) string {
 	var text strings.Builder
 	copied := 0
 	for i := 0; i+1 < len(markdown); i++ {
+		if c := markdown[i]; c != '\\' && c != ']' {
+			continue
+		}
+		text.Grow(len(markdown) - text.Len())
 		switch next := markdown[i+1]; {
 		case markdown[i] == '\\' && strings.IndexByte("\\`*_{}[]()#+-.!|<>~&", next) >= 0:
 			text.WriteString(markdown[copied:i])

@@ -58,18 +58,24 @@ func isAttached(r rune) bool {
 // normalize folds widths and ligatures, and drops what writers add or omit at will: soft hyphens, joiners, and the
 // vowel points of Hebrew and Arabic.
 func normalize(text string) string {
-	return norm.NFKC.String(strings.Map(func(r rune) rune {
-		switch {
-		case r < 0xad:
-			return r
-		case r == '™' || r == 0x5be:
-			return ' '
-		case r == 0xad || between(r, 0x591, 0x5c7) || r == 0x640 || between(r, 0x64b, 0x65f) || r == 0x670 ||
-			r == 0x200c || r == 0x200d || between(r, 0xfe00, 0xfe0f):
-			return -1
+	for _, r := range text {
+		if r >= 0xad && plainRune(r) != r {
+			text = strings.Map(plainRune, text)
+			break
 		}
-		return r
-	}, text))
+	}
+	return norm.NFKC.String(text)
+}
+
+func plainRune(r rune) rune {
+	switch {
+	case r == '™' || r == 0x5be:
+		return ' '
+	case r == 0xad || between(r, 0x591, 0x5c7) || r == 0x640 || between(r, 0x64b, 0x65f) || r == 0x670 ||
+		r == 0x200c || r == 0x200d || between(r, 0xfe00, 0xfe0f):
+		return -1
+	}
+	return r
 }
 
 // The last three are the yeh and kaf of Arabic and Persian, which keyboards mix up.
@@ -173,9 +179,19 @@ var (
 	humpPattern  = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 )
 
+// isPlain reports whether a name is one word, with no sign and no capital past its start.
+func isPlain(name string) bool {
+	for i, r := range name {
+		if r < '0' || r == '_' || i > 0 && unicode.IsUpper(r) {
+			return false
+		}
+	}
+	return true
+}
+
 // split gives the tokens of one name.
 func split(name string) []token {
-	if !strings.ContainsAny(name, "-_.+#") && !strings.ContainsFunc(name[1:], unicode.IsUpper) {
+	if isPlain(name) {
 		return []token{lowered(name, word)}
 	}
 	var tokens []token

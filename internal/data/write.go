@@ -48,8 +48,13 @@ func Write(s *site.Site, emit func(path string, content []byte) error) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	checked := fmt.Appendf(nil, `"languages":%s}`, encode(languages))
-	return emit(Pointer, fmt.Appendf(nil, `{"version":%d,"check":"%s",%s`, formatVersion, digest.Of(checked), checked))
+	return emit(Pointer, pointer(encode(languages)))
+}
+
+// pointer carries its own hash, as its name cannot.
+func pointer(languages []byte) []byte {
+	checked := fmt.Appendf(nil, `"languages":%s}`, languages)
+	return fmt.Appendf(nil, `{"version":%d,"check":"%s",%s`, formatVersion, digest.Of(checked), checked)
 }
 
 func writeLanguage(w *writer, number int, l *site.Language) language {

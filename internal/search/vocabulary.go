@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 )
@@ -29,9 +28,9 @@ type form struct {
 type chunk struct {
 	// first is the number of its key if it has just one, else where its keys start in spans.
 	first int32
-	keys  uint16
+	keys  int32
 	// length is what it adds to a document's length.
-	length uint16
+	length int32
 }
 
 func newVocabulary(language Language) vocabulary {
@@ -86,7 +85,7 @@ func (v *vocabulary) learn(text string, k kind) chunk {
 	}
 	var keys []int32
 	var c chunk
-	for _, t := range tokens[:min(len(tokens), math.MaxUint16)] {
+	for _, t := range tokens {
 		// A part is mostly a word that is known by itself.
 		var part chunk
 		if isPlain(t.text) && t.text != text {
@@ -101,7 +100,7 @@ func (v *vocabulary) learn(text string, k kind) chunk {
 			c.length += part.length
 		}
 	}
-	if c.keys = uint16(len(keys)); c.keys == 1 {
+	if c.keys = int32(len(keys)); c.keys == 1 {
 		c.first = keys[0]
 	} else {
 		c.first, v.spans = int32(len(v.spans)), append(v.spans, keys...)

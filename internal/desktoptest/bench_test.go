@@ -18,6 +18,16 @@ const (
 	peerPackage = "@mcp-b/webmcp-local-relay"
 	peerVersion = "2.2.0"
 	warmUp      = 200
+	// timeInPage gives the median of the same call with no relay. A page's clock is too coarse for one call, so it times tens.
+	timeInPage = `(async () => {
+		const [add] = await document.modelContext.getTools(), times = [];
+		while (times.length < 200) {
+			const started = performance.now();
+			for (let i = 0; i < 10; i++) await document.modelContext.executeTool(add, { a: 2, b: 3 });
+			times.push((performance.now() - started) / 10);
+		}
+		return times.sort((a, b) => a - b)[100];
+	})()`
 )
 
 // reportTimes prints the median and the 95th percentile of the calls after the warm-up.
@@ -35,7 +45,7 @@ func timeCalls(b *testing.B, agent *client, name, input string, count, warmUp in
 }
 
 // BenchmarkRelay times 2,000 calls in a row, at the TypeScript client, of a tool that adds two numbers in Chromium.
-// The tool takes no time, so all of a call's is the relay's cost. Run it with -benchtime 1x.
+// All but in-page-ms of a call is the cost of the relay and the client. Run it with -benchtime 1x.
 func BenchmarkRelay(b *testing.B) {
 	timeAdd := func(b *testing.B, agent *client) {
 		eventually(b, func() error { return unless(slices.Contains(agent.names(), "add"), "the page did not connect") })
@@ -50,8 +60,12 @@ func BenchmarkRelay(b *testing.B) {
 				agent = relay(b, flags...)
 				agent.status()
 			}
-			visit(b, browser, public, plainSite(b)).Goto(agent.link())
+			page := visit(b, browser, public, plainSite(b))
+			page.Goto(agent.link())
 			timeAdd(b, agent)
+			var direct float64
+			page.Eval(timeInPage, &direct)
+			b.ReportMetric(direct, "in-page-ms")
 		}
 	}
 	b.Run("stand-in", ours(withoutWebMCP(b), 1))

@@ -46,7 +46,12 @@ func serveAtDocs(t *testing.T, dir string) string {
 
 func TestEntriesAreResources(t *testing.T) {
 	_, deploy := smallSite(t, 230)
-	agent := connect(t, binary, "mcp", deploy())
+	dir := deploy()
+	t.Run("mcp", func(t *testing.T) { useResources(t, connect(t, binary, "mcp", dir)) })
+	t.Run("relay", func(t *testing.T) { useResources(t, relay(t, "--site", dir)) })
+}
+
+func useResources(t *testing.T, agent *client) {
 	titles := map[string]string{}
 	listed, params := 0, map[string]string{}
 	for more := true; more; more = params["cursor"] != "" {

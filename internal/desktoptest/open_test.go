@@ -12,6 +12,7 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
 )
 
 func eachBrowser(t *testing.T, test func(t *testing.T, program string)) {
@@ -20,7 +21,8 @@ func eachBrowser(t *testing.T, test func(t *testing.T, program string)) {
 	}
 }
 
-// opened starts `relay --open` with a browser that reaches only loopback. An empty program is the one on PATH.
+// opened starts `relay --open` with a browser that reaches only loopback, also as site.test.
+// An empty program is the one on PATH.
 func opened(t *testing.T, program, site string) *client {
 	t.Helper()
 	program, err := browser.Find(program)
@@ -28,7 +30,7 @@ func opened(t *testing.T, program, site string) *client {
 		t.Fatal(err)
 	}
 	confined := filepath.Join(t.TempDir(), "chromium")
-	script := fmt.Sprintf("#!/bin/sh\nexec %q --no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \"$@\"\n", program)
+	script := fmt.Sprintf("#!/bin/sh\nexec %q --no-proxy-server '--host-resolver-rules=MAP site.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' \"$@\"\n", program)
 	if err := os.WriteFile(confined, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -76,4 +78,15 @@ func TestOpenedForms(t *testing.T) {
 			t.Error("a form that needs a visitor was sent")
 		}
 	})
+}
+
+// Browsers give a plain http site no WebMCP, and Hugo's home page is a redirect when each language has a folder.
+func TestOpenedPlainHTTPSiteWhoseHomeRedirects(t *testing.T) {
+	dir := plainSite(t)
+	testenv.WriteFile(t, filepath.Join(dir, "index.html"), `<!doctype html><meta http-equiv="refresh" content="0; url=/forms.html">`)
+	site := httptest.NewServer(browsertest.Dir(dir, "/"))
+	defer site.Close()
+	agent := opened(t, "", strings.Replace(site.URL, "127.0.0.1", "site.test", 1))
+	agent.waitTools("find", "lost", "quote", "write")
+	agent.expect("quote", `{"n":21}`, `[42]`)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
@@ -71,4 +73,22 @@ func TestImportOnAServerDoesNothing(t *testing.T) {
 	if got := testenv.Run(t, dir, "node", "use.js"); got != "modelContext,relay\n" {
 		t.Errorf("exports: %q", got)
 	}
+}
+
+func TestBundlerKeepsAnImportThatUsesNoExport(t *testing.T) {
+	dir := moduleBeside(t, `-- index.html --
+<script src="bundle.js"></script>
+-- app.js --
+import "./webmcp-relay.js";
+document.modelContext.registerTool({ name: "bundled", description: "Is bundled.", execute() {} });
+`)
+	built := api.Build(api.BuildOptions{
+		AbsWorkingDir: dir, EntryPoints: []string{"app.js"}, Outfile: "bundle.js", Bundle: true, MinifySyntax: true, Write: true,
+	})
+	if len(built.Errors)+len(built.Warnings) > 0 {
+		t.Fatal(built.Errors, built.Warnings)
+	}
+	page := browsertest.Open(t, browsertest.With(t, browser.Options{}), "https://example.org/", browsertest.Dir(dir, "/"))
+	page.Goto("/")
+	page.WaitFor(`(await document.modelContext.getTools())[0].name === "bundled"`)
 }

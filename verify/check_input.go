@@ -48,6 +48,8 @@ func (r *run) checkInput(ctx context.Context, v *visit) {
 				break
 			}
 			switch r.checked(inputCheck); {
+			case result.Threw && v.failures.Load() > 0:
+				r.skip(inputCheck, v.url, "tools fail here on good input too")
 			case result.Threw:
 				thrown = append(thrown, spell(tool.Name, p.input))
 			case !result.IsError && !problemOf(result).present:

@@ -191,7 +191,10 @@ func (c *comparison) memberFindings(ctx context.Context, row *Term, page *survey
 	if len(lacking) > 0 && page.Sure {
 		faults = append(faults, "only on the site: "+diag.Some(lacking, shownURLs))
 	}
-	unlinked := slices.DeleteFunc(slices.Clone(extra), func(address string) bool { return slices.ContainsFunc(page.Mentioned, c.samePage(address)) })
+	unlinked := slices.DeleteFunc(slices.Clone(extra), func(address string) bool {
+		// The reader passes over links into a taxonomy's folder, where a section of the same name may keep entries.
+		return slices.ContainsFunc(page.Mentioned, c.samePage(address)) || c.kinds[c.key(address)].kind == kindTerm
+	})
 	if len(unlinked) > len(d.awayItems) && page.Sure && cut == "" {
 		faults = append(faults, "only in the tool: "+diag.Some(unlinked, shownURLs))
 	}

@@ -118,8 +118,8 @@ func articleFaults(v *visit, read article, page *survey.Text) []diag.Finding {
 	var faults []diag.Finding
 	shown, words := letters(page.All), strings.Fields(read.Title)
 	absent := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return strings.Contains(shown, letters(word)) })
-	// Themes shorten and reword a title a little, and its markup is not shown.
-	if len(absent)*3 > len(words) {
+	// Themes shorten and reword a title a little, and may show none on a list's page.
+	if len(absent)*3 > len(words) && v.kind != kindHome && v.kind != kindSection {
 		faults = append(faults, entryMismatch.At(v.url, "%s gives the title %q, which the page does not have", currentEntry, read.Title))
 	}
 	content := unshown.ReplaceAllString(*read.Content, " ")

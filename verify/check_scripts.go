@@ -6,6 +6,7 @@ import (
 	"crypto"
 	_ "crypto/sha512" // for Hugo's longer fingerprints
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"path"
@@ -67,6 +68,13 @@ func (r *run) checkBuild(ctx context.Context) {
 		response, ok := r.asset(ctx, folder+name)
 		if seconds := cacheLife(response.Header); ok && name == data.Pointer && seconds > longCache {
 			r.add(scriptsCheck, policy.PointerCached.At(folder+name, "caches may keep it for %d seconds", seconds))
+		}
+		if name == data.Pointer {
+			var pointer struct{ Languages []struct{ Home string } }
+			_ = json.Unmarshal(response.Body, &pointer) // the audit reports a damaged one
+			for _, language := range pointer.Languages {
+				r.builtHomes = append(r.builtHomes, r.key("./"+language.Home))
+			}
 		}
 		return response.Body
 	}, func(name string, whole bool) {

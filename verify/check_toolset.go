@@ -77,7 +77,9 @@ func (r *run) checkToolSets() {
 		_, reads := v.tool(currentEntry)
 		bare := len(v.tools) == 0 && v.facts.Script == "" && len(v.troubles) == 0 || r.build != nil && v.facts.Script == ""
 		// Aliases never get here. Foreign HTML is in no sitemap, and an excluded entry is in no list of the tools.
-		mustHave := !r.Config.Excludes(r.key(v.url)) && (v.readable || v.kind == kindHome || v.kind == kindTerm && v.inSitemap ||
+		// The root of a site of several languages may be a page of the owner's own, to choose one.
+		isHome := v.kind == kindHome && (r.builtHomes == nil || slices.Contains(r.builtHomes, r.key(v.url)))
+		mustHave := !r.Config.Excludes(r.key(v.url)) && (v.readable || isHome || v.kind == kindTerm && v.inSitemap ||
 			r.build == nil && (v.inSitemap || r.listed[r.key(v.url)]))
 		foreignScript := slices.IndexFunc(v.facts.Scripts, func(address string) bool {
 			_, local := r.site.Roots.Local(address)
@@ -109,7 +111,7 @@ func (r *run) checkToolSets() {
 // surelyNoEntry leaves out a page that only its folder's name made a term, as an author's own page may be.
 func (r *run) surelyNoEntry(v *visit) bool {
 	return v.kind == kindNotFound || slices.ContainsFunc(r.terms, func(term Term) bool {
-		return term.SiteCount > 0 && term.Status == Passed && strings.HasPrefix(r.key(v.url)+"/", r.key(term.URL)+"/")
+		return term.SiteCount > 0 && term.Status == Passed && pager.ReplaceAllString(r.key(v.url), "") == r.key(term.URL)
 	})
 }
 

@@ -125,7 +125,7 @@ func inSampleOrder(names []string) []string {
 
 // sample picks the pages to load.
 func (r *run) sample(asked []stop, files map[string]string) []stop {
-	pages := r.classify()
+	pages := r.kinds
 	var stops []stop
 	for _, address := range r.newest {
 		asked = append(asked, stop{url: address, readable: true})

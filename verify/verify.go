@@ -26,7 +26,6 @@ import (
 
 const (
 	defaultTimeout = 30 * time.Second
-	parallelTabs   = 2
 )
 
 //go:embed page.ts
@@ -65,9 +64,15 @@ type run struct {
 	judge  *token.Judge
 	forced *browser.Browser
 	reader *survey.Reader
+	// windows load pages side by side.
+	windows []*window
 	// build is nil when the tools are not ours.
-	build    *bundle.Description
-	outline  *survey.Site
+	build *bundle.Description
+	// builtHomes has the key of the home page of each language of the build.
+	builtHomes []string
+	outline    *survey.Site
+	// kinds has each known page, by key.
+	kinds    map[string]stop
 	snapshot *snapshot
 	// callPages has the key of each listed call's page.
 	callPages []string
@@ -160,22 +165,27 @@ func (r *run) inspect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.outline, err = r.reader.Discover(ctx, slices.Sorted(maps.Values(files)), r.namedTaxonomies()); err != nil {
+	if r.outline, err = r.reader.Discover(ctx, survey.Hints{Files: slices.Sorted(maps.Values(files)), Taxonomies: r.namedTaxonomies(), Homes: r.builtHomes}); err != nil {
 		return fmt.Errorf("reading the site: %w", err)
 	}
 	if len(r.outline.Languages) == 0 {
 		r.outline.Languages = []survey.Language{{Home: r.site.Start}}
 	}
+	r.kinds = r.classify()
 	asked, err := r.askedPages(ctx)
 	if err != nil {
 		return err
 	}
 
+	r.windows = []*window{{run: r, browser: r.forced}, {run: r, browser: r.forced}}
 	// The homes come first: they say what a hand-written integration offers, and which entries are newest.
 	for _, language := range r.outline.Languages {
 		r.visitAll(ctx, []stop{{url: language.Home, kind: kindHome, required: true}})
 	}
 	r.visitAll(ctx, r.sample(asked, files))
+	for _, w := range r.windows {
+		w.close()
+	}
 
 	r.Progress("Looking at the site as a visitor")
 	if err := r.checkTokens(ctx); err != nil {
@@ -209,10 +219,8 @@ func (r *run) visitAll(ctx context.Context, stops []stop) {
 	}
 	close(queue)
 	var workers sync.WaitGroup
-	for range min(parallelTabs, len(queue)) {
+	for _, window := range r.windows[:min(len(r.windows), len(queue))] {
 		workers.Go(func() {
-			window := &window{run: r, browser: r.forced}
-			defer window.close()
 			for next := range queue {
 				if ctx.Err() == nil {
 					r.visitPage(ctx, window, next)

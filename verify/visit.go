@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,23 +92,35 @@ func (w *window) load(parent context.Context, v *visit, want func(*visit) []stri
 	}
 	v.tab = w.tab
 	if err = w.tab.Goto(ctx, v.url); err == nil {
-		err = w.tab.Run(ctx, pageScript, "inspect", &v.facts)
-	}
-	if err == nil {
-		v.tools, v.refusal = w.tab.SettledTools(ctx, want(v), target.Lateness(w.Timeout))
-		if errors.Is(v.refusal, browser.ErrCrashed) || ctx.Err() != nil {
-			err = cmp.Or(v.refusal, context.Cause(ctx))
+		// A script that sends the visitor on, say to their language, ends the document while it is being read.
+		for range mostHops {
+			seen := w.tab.ToolChanges()
+			if err = w.look(ctx, v, want); err == nil || ctx.Err() != nil || w.tab.ToolChanges() == seen {
+				break
+			}
 		}
-	}
-	if err == nil {
-		// Scripts that register late may have changed the page too.
-		err = w.tab.Run(ctx, pageScript, "inspect", &v.facts)
 	}
 	if err != nil {
 		w.close()
 	}
 	return err
 }
+
+const mostHops = 3
+
+func (w *window) look(ctx context.Context, v *visit, want func(*visit) []string) error {
+	if err := w.tab.Run(ctx, pageScript, "inspect", &v.facts); err != nil {
+		return err
+	}
+	v.tools, v.refusal = w.tab.SettledTools(ctx, want(v), target.Lateness(w.Timeout))
+	if v.refusal != nil && !errors.Is(v.refusal, browser.ErrNoAPI) && !apiRefusal.MatchString(v.refusal.Error()) {
+		return v.refusal
+	}
+	// Scripts that register late may have changed the page too.
+	return w.tab.Run(ctx, pageScript, "inspect", &v.facts)
+}
+
+var apiRefusal = regexp.MustCompile(`SecurityError|NotAllowedError`)
 
 func (r *run) visitPage(ctx context.Context, w *window, next stop) {
 	r.Progress("Loading " + next.url)
@@ -145,6 +158,10 @@ func (r *run) visitPage(ctx context.Context, w *window, next stop) {
 	}
 	if r.key(v.facts.URL) != r.key(v.url) {
 		v.url, v.kind, v.language = v.facts.URL, kindOther, r.languageOf(v.facts.URL)
+	}
+	if v.facts.Script != "" && !v.required && !v.inSitemap && !v.readable && !strings.HasPrefix(r.key(v.facts.Script), target.AssetFolder) {
+		r.skip(pagesCheck, v.url, "the page is another site's, with a build of its own")
+		return
 	}
 	r.checked(pagesCheck)
 	r.checkPage(ctx, v)

@@ -127,8 +127,8 @@ func (o Options) allocator(path string) []chromedp.ExecAllocatorOption {
 	}
 	all := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
 		chromedp.Flag("disable-popup-blocking", false),
-		// Each window would start a renderer for its address bar.
-		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"))
+		// Each window would start a renderer for its address bar, and one in reserve.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"))
 	if o.Visible {
 		all = append(all, chromedp.VisibleWindow)
 	} else {

@@ -9,6 +9,8 @@ export interface Question {
   files: string[] | null;
   /** Names that the settings give as taxonomies. */
   taxonomies: string[] | null;
+  /** The keys of pages that are known to be a language's home. */
+  homes: string[] | null;
 }
 
 interface Term {
@@ -84,11 +86,12 @@ class Explorer {
   async homes(): Promise<Page[]> {
     const first = await this.follow(this.roots.base);
     if (!first) return [];
-    const named = new Set([...this.sitemapFolders, ...first.translations.map((url) => this.roots.key(url))]);
+    const given = this.question.homes ?? [];
+    const named = new Set([...given, ...this.sitemapFolders, ...first.translations.map((url) => this.roots.key(url))]);
     for (const { key, url } of first.links) if (key !== undefined && !this.question.files) this.note(url);
     const homes = new Map([[first.key, first]]);
     for (const key of new Set([...named, ...this.known.keys()])) {
-      if (!LANGUAGE.test(key)) continue;
+      if (!LANGUAGE.test(key) && !given.includes(key)) continue;
       const page = await this.follow(this.addressOf(key));
       if (!page || page.redirect || page.key !== key) continue;
       const speaks = page.lang.toLowerCase().split("-")[0] === key.toLowerCase().split(/[-_]/)[0];

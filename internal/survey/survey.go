@@ -121,12 +121,21 @@ func (w withBlankPage) RoundTrip(request *http.Request) (*http.Response, error) 
 // Close closes the tab.
 func (r *Reader) Close() { r.tab.Close() }
 
-// Discover finds the site's parts. files are the addresses of a folder's HTML files, or nil for a deployed site.
-// taxonomies are names that the settings give, if any.
-func (r *Reader) Discover(ctx context.Context, files, taxonomies []string) (*Site, error) {
+// Hints are what is known of a site before it is read. Each may be nil.
+type Hints struct {
+	// Files are the addresses of a folder's HTML files.
+	Files []string
+	// Taxonomies are names that the settings give.
+	Taxonomies []string
+	// Homes are the keys of languages' home pages.
+	Homes []string
+}
+
+// Discover finds the site's parts.
+func (r *Reader) Discover(ctx context.Context, hints Hints) (*Site, error) {
 	site := &Site{}
 	return site, r.tab.Run(ctx, script, "discover", site, map[string]any{
-		"roots": r.roots.strings(), "files": files, "taxonomies": taxonomies,
+		"roots": r.roots.strings(), "files": hints.Files, "taxonomies": hints.Taxonomies, "homes": hints.Homes,
 	})
 }
 

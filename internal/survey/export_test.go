@@ -1,0 +1,4 @@
+package survey
+
+// Script lets the tests call the TypeScript side.
+var Script = script

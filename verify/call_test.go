@@ -1,0 +1,54 @@
+package verify_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
+	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
+)
+
+func TestToolsAndCall(t *testing.T) {
+	s := generated(t)
+	onHome(`<form toolname="order" tooldescription="Orders."><button>Go</button></form>`)(s)
+	for _, c := range []struct {
+		args string
+		exit int
+		says string
+	}{
+		{"tools public", 0, "list_entries_by_tag(tag, lang?, limit?, offset?, taxonomy?)  [read-only]"},
+		{"tools public --page posts/p07 --format json", 0, `"name": "read_current_entry"`},
+		{"tools public --page /gone/", 2, "status 404"},
+		{"tools nowhere", 2, "no such folder"},
+		{"tools public --browser nowhere", 2, "no-browser"},
+		{`call public list_entries_by_tag {"tag":"SPRING-BOOT"}`, 0, `"total": 59`},
+		{`call public list_entries_by_tag {"tag":"cake"} --format json`, 1, `"code": "not_found"`},
+		{"call public list_tag", 1, `Did you mean "list_tags"?`},
+		{"call public order", 1, "waits for a visitor"},
+		{"call public list_tags [1]", 2, "not a JSON object"},
+		{"verify public --wait 1m", 2, "needs --expect"},
+		{"verify public --header sesame", 2, "Name: value"},
+		{"verify public --page https://other.example/", 2, "not on the site"},
+	} {
+		if exit, stdout, stderr := s.run(strings.Fields(c.args)...); exit != c.exit || !strings.Contains(stdout+stderr, c.says) {
+			t.Errorf("%s: exit %d, want %d and %q:\n%s%s", c.args, exit, c.exit, c.says, stdout, stderr)
+		}
+	}
+}
+
+func TestCallRunsAToolOnce(t *testing.T) {
+	s := site{t, testenv.Files(t, `
+-- public/index.html --
+<script>document.modelContext.registerTool({name: "count", description: "Counts.", async execute() {
+  await fetch("/counted");
+  throw new Error("Out of beans");
+}})</script>
+`)}
+	for _, browser := range browsertest.Paths() {
+		counted := make(chan string, 10)
+		exit, _, stderr := s.run("call", s.host(recording(counted, "/counted")), "count", "--browser", browser)
+		if exit != 1 || len(counted) != 1 || !strings.Contains(stderr, "Out of beans") {
+			t.Errorf("exit %d after %d runs: %s", exit, len(counted), stderr)
+		}
+	}
+}

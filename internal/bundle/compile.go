@@ -53,6 +53,7 @@ func buildOptions(entry string, format api.Format) api.BuildOptions {
 		Bundle:            true,
 		Format:            format,
 		Target:            target,
+		Loader:            custom.Loaders,
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,

@@ -168,7 +168,7 @@ Cup,Köln,Oolong,100,,secret
 }
 
 func TestAnOwnersScriptReadsTheSameInAPageOfAnotherCharset(t *testing.T) {
-	public := buildSite(t, "-- webmcp.toml --\ncustom.files = ['tools.js']\n-- tools.js --\nimport { defineTool } from 'hugo-webmcp';\n"+
+	public := buildSite(t, "-- webmcp.toml --\ncustom.files = ['TOOLS.JS']\n-- TOOLS.JS --\nimport { defineTool } from 'hugo-webmcp';\n"+
 		"defineTool({name: 'spell', description: 'Spells.', annotations: {readOnlyHint: true}, execute: () => /茶/.source + String.raw`é`});\n")
 	page := browsertest.Open(t, browsertest.Forced(t), preview, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if path.Ext(r.URL.Path) == ".js" {

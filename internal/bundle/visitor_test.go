@@ -114,12 +114,13 @@ func TestAToolActsOnlyAfterTheVisitorAllowsIt(t *testing.T) {
 		assert(t, page, untouched+" && !"+status)
 
 		// Two calls at once are asked one after the other, and an answer is for the one that is shown.
+		page.Eval(`new MutationObserver(() => window.settled ||= `+status+`?.textContent === "Your assistant is done").observe(document.body, {subtree: true, childList: true})`, nil)
 		first := start(t, page, "save", map[string]string{"text": "one"})
 		page.WaitFor(dialog)
 		second := start(t, page, "save", map[string]string{"text": "two", "key": "session"})
 		click(t, page, "allow")
 		first(`{"ok":true}`)
-		page.WaitFor(status + `?.textContent === "Your assistant is done"`)
+		page.WaitFor("window.settled")
 		click(t, page, "allow")
 		second(`{"error":{"code":"not_allowed"}}`)
 		assert(t, page, `JSON.stringify(localStorage) === '{"note":"one"}'`)

@@ -17,6 +17,9 @@ import (
 // Module is the name that the owner imports defineTool from.
 const Module = "hugo-webmcp"
 
+// Loaders lets the compiler read a file whose extension is in capitals.
+var Loaders = map[string]api.Loader{".TS": api.LoaderTS, ".JS": api.LoaderJS}
+
 var (
 	compileError = diag.Define("custom-compile-error", diag.Error,
 		"A file in `custom.files`, or one that it imports, is missing or does not compile.",
@@ -70,6 +73,7 @@ func Scan(source string, files []string, target api.Target) (Code, error) {
 		Bundle:        true,
 		Format:        api.FormatIIFE,
 		Target:        target,
+		Loader:        Loaders,
 		Charset:       api.CharsetUTF8,
 		Sourcemap:     api.SourceMapInline,
 		Plugins:       []api.Plugin{markerModule},

@@ -105,6 +105,14 @@ func TestThePastedBlockMakesAToolOfJustThatForm(t *testing.T) {
 	}
 }
 
+func TestThePastedBlockKeepsEachLanguagesLabels(t *testing.T) {
+	const form = `<form id="c" method="post"><input name="a" aria-label="%s"><button></button></form>`
+	source := testenv.Files(t, "-- public/index.html --\n"+pageWith(fmt.Sprintf(form, "Name"))+"\n-- public/fr/index.html --\n"+pageWith(fmt.Sprintf(form, "Nom")))
+	b := buildIn(t, source, buildIn(t, source, "").forms[0].Config)
+	equal(t, "English", b.values(t, "", "toolparamdescription"), "Name")
+	equal(t, "French", b.find(t, "fr/index.html", "input").AttrOr("toolparamdescription", ""), "Nom")
+}
+
 func TestMistakesInABlockAreWarnings(t *testing.T) {
 	b := buildPage(t, `<div id="box"><form toolname="own" toolautosubmit action="https://forms.example/"><input name="a"></form></div>`,
 		everyForm+"autosubmit = false\nfields.b = 'B.'\n[[forms]]\nselector = '#box'\nenabled = false")

@@ -65,6 +65,9 @@ func (p *Plan) Report() (outcomes []Outcome, findings []diag.Finding) {
 				}
 				outcomes, firsts = append(outcomes, key), append(firsts, d)
 			}
+			if d.status == unconfigured && fieldsOf(d.snippet) != fieldsOf(firsts[i].snippet) {
+				outcomes[i].Config = withOwnLabels(firsts[i].snippet)
+			}
 			if !onPage[i] {
 				onPage[i] = true
 				outcomes[i].Pages++
@@ -98,7 +101,7 @@ func (p *Plan) findingsOf(d decision, outcome Outcome) (findings []diag.Finding)
 	}
 	switch d.status {
 	case unconfigured:
-		add(notConfigured, "is left alone: %s", d.reason).Hint = "To make it a tool, add this to webmcp.toml and reword it:\n" + d.snippet
+		add(notConfigured, "is left alone: %s", d.reason).Hint = "To make it a tool, add this to webmcp.toml and reword it:\n" + outcome.Config
 	case refused:
 		if finding := add(formRefused, "is not made a tool: %s", d.reason); len(d.blocks) > 0 {
 			finding.Severity = diag.Warning

@@ -10,6 +10,8 @@ import (
 	"github.com/andybalholm/cascadia"
 )
 
+const fieldsTable = "[forms.fields]"
+
 var (
 	identifier = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 	notInName  = regexp.MustCompile(`[^a-z0-9]+`)
@@ -96,7 +98,7 @@ func (e *element) snippet(selector string, traps map[*field]bool, query *field) 
 		"name = " + tomlString(name),
 		"description = " + tomlString(description),
 		fmt.Sprint("autosubmit = ", query != nil),
-		"[forms.fields]",
+		fieldsTable,
 	}
 	for _, f := range e.fields {
 		if traps[f] {
@@ -109,4 +111,15 @@ func (e *element) snippet(selector string, traps map[*field]bool, query *field) 
 		lines = append(lines, key+" = "+tomlString(cmp.Or(clip(f.label), f.name)))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func fieldsOf(snippet string) string {
+	_, fields, _ := strings.Cut(snippet, "\n"+fieldsTable)
+	return fields
+}
+
+// withOwnLabels is for a form whose labels differ by page, as translations do: the first page's would replace them all.
+func withOwnLabels(snippet string) string {
+	fields := fieldsOf(snippet)
+	return strings.TrimSuffix(snippet, fields) + "\n# Unless you set these, each page keeps its own labels." + strings.ReplaceAll(fields, "\n", "\n# ")
 }

@@ -3,7 +3,9 @@ package lookup
 import (
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -123,5 +125,14 @@ func (t *table) readCSV(text string, named []string) error {
 		}
 		t.rows = append(t.rows, row{r.line, cells})
 	}
+	if last := all[len(all)-1]; len(t.rows) > 1 && last.isFooter(len(t.fields)) {
+		t.findings = append(t.findings, doubtfulRow.At(fmt.Sprintf("%s:%d", t.path, last.line), "%.60q may be no row of data", last.cells[0]))
+	}
 	return nil
+}
+
+var total = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|合计|合計|итого):?$`)
+
+func (r record) isFooter(columns int) bool {
+	return total.MatchString(r.cells[0]) || len(r.cells) == 1 && columns > 1
 }

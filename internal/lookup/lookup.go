@@ -31,6 +31,9 @@ var (
 	skippedRows = diag.Define("lookup-rows-skipped", diag.Info,
 		"A lookup's CSV file has rows above the one that names the columns. They are left out.",
 		"Nothing, if they are a title. Otherwise name the columns in the first row.")
+	doubtfulRow = diag.Define("lookup-row-doubtful", diag.Warning,
+		"The last row of a lookup's CSV file looks like a total or a footnote. It is published like any other row.",
+		"Delete it, unless it is data.")
 )
 
 // Tool is Lookup in runtime-js/src/lookup/lookup.ts. It holds no row, so editing the file leaves the script alone.

@@ -53,6 +53,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestATotalOrAFootnoteIsPointedOut(t *testing.T) {
+	for last, want := range map[string]int{"Total,3,": 1, "Prices in euros": 1, "Rome,,": 0, "Totnes,2,": 0} {
+		built, err := build(t.TempDir(), "a.csv", "city,price,opened on\nOslo,1,2024-01-31\n"+last, shops)
+		if err != nil || diag.Count(built.Findings, diag.Warning) != want {
+			t.Errorf("%s: got %v, %v", last, built.Findings, err)
+		}
+	}
+}
+
 func utf16LE(text string) string {
 	var encoded []byte
 	for _, r := range text {

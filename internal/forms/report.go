@@ -95,16 +95,16 @@ func (p *Plan) findingsOf(d decision, outcome Outcome) (findings []diag.Finding)
 	if outcome.Pages > 1 {
 		subject += fmt.Sprintf(" (on %d pages)", outcome.Pages)
 	}
-	add := func(kind diag.Kind, format string, args ...any) *diag.Finding {
+	add := func(kind diag.Kind, format string, args ...any) {
 		findings = append(findings, kind.At(outcome.Page, "%s %s", subject, fmt.Sprintf(format, args...)))
-		return &findings[len(findings)-1]
 	}
 	switch d.status {
 	case unconfigured:
-		add(notConfigured, "is left alone: %s", d.reason).Hint = "To make it a tool, add this to webmcp.toml and reword it:\n" + outcome.Config
+		add(notConfigured, "is left alone: %s", d.reason)
+		findings[0].Hint = "To make it a tool, add this to webmcp.toml and reword it:\n" + outcome.Config
 	case refused:
-		if finding := add(formRefused, "is not made a tool: %s", d.reason); len(d.blocks) > 0 {
-			finding.Severity = diag.Warning
+		if add(formRefused, "is not made a tool: %s", d.reason); len(d.blocks) > 0 {
+			findings[0].Severity = diag.Warning
 		}
 	}
 	if !d.isTool() {

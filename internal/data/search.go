@@ -47,11 +47,10 @@ func writeSearch(w *writer, l *site.Language, documents []document) searchIndex 
 	}
 	head := searchHead{Lengths: lengths, Endings: strings.Join(language.Endings, " ")}
 	written := searchIndex{Stop: strings.Join(language.StopWords, " ")}
-	tails := tailRows(records)
 	rows, common := wordRows(w, records, most/4)
 	written.Words, written.Common = w.table(rows, most), array(common...)
 	if len(written.Words.Shards) > 1 {
-		head.Tails = new(w.table(tails, tailShard))
+		head.Tails = new(w.table(tailRows(records), tailShard))
 	}
 	written.Head = w.ref(encode(head))
 	return written
@@ -131,9 +130,10 @@ func wordRow(key string, forms []string, postings ref) []byte {
 
 func tailRows(records []search.Record) []row {
 	tails := make([]string, 0, len(records))
+	var letters []rune
 	for _, r := range records {
 		for _, form := range r.Forms {
-			if letters := []rune(form); search.Mendable(letters) {
+			if letters = append(letters[:0], []rune(form)...); search.Mendable(letters) {
 				slices.Reverse(letters)
 				tails = append(tails, string(letters))
 			}

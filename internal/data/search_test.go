@@ -41,7 +41,7 @@ func TestNamesAsProgrammersTypeThem(t *testing.T) {
 
 func TestScriptsWithoutSpaces(t *testing.T) {
 	expectHits(t, posts("zh-CN", "一", "今天天气很好", "二", "用Hugo搭建博客，很快", "三", "气球𠮷"), map[string]string{
-		"气很": "0", "天": "0", "天气": "0", "hugo": "1", "Ｈｕｇｏ博客": "1", "𠮷": "2", "今天的天气怎么样？": "0", "猫": "",
+		"气很": "0", "天": "0", "天气": "0", "hugo": "1", "Ｈｕｇｏ博客": "1", "𠮷": "2", "今天的天气怎么样？": "0", "猫": "", "天气 球": "0 2",
 	})
 	expectHits(t, posts("ja", "一", "東京でラーメンを食べた", "二", "かきとガス"), map[string]string{
 		"ﾗｰﾒﾝ": "0", "京で": "0", "食": "0", "ガス": "1", "が": "",
@@ -77,6 +77,12 @@ func TestFieldsAreWeighed(t *testing.T) {
 	l.Entries[0].Content = "otter heron one two three four five six seven"
 	l.Entries[4].Summary = "Only here: walrus"
 	expectHits(t, l, map[string]string{"otter": "1 2 0", "heron": "3 0", "walrus": "4"})
+}
+
+func TestARepeatedWordWeighsMore(t *testing.T) {
+	expectHits(t, posts("en", "x", "otter", "y", "heron"), map[string]string{
+		"otters, and what an otter does to a heron?": "0 1", "herons, and what an otter does to a heron?": "1 0",
+	})
 }
 
 func TestExactTitleComesFirst(t *testing.T) {

@@ -43,6 +43,7 @@ type Index struct {
 	tallies  []tally
 	postings [][]byte
 	touched  []int32
+	keys     []int32 // reused from text to text
 }
 
 // tally is a key's state within the current document.
@@ -93,17 +94,10 @@ func (ix *Index) Records() []Record {
 
 // count calls update for each token of the text, and returns the text's length.
 func (ix *Index) count(text string, update func(*tally)) (length int) {
-	scan(normalize(text), func(text string, k kind) {
-		c := ix.chunk(text, k)
-		length += int(c.length)
-		if c.keys == 1 {
-			update(ix.touch(c.first))
-			return
-		}
-		for _, i := range ix.spans[c.first:][:c.keys] {
-			update(ix.touch(i))
-		}
-	})
+	ix.keys, length = ix.read(ix.keys[:0], text)
+	for _, i := range ix.keys {
+		update(ix.touch(i))
+	}
 	return length
 }
 

@@ -173,11 +173,21 @@ func scanUnspaced(text string, i int, yield func(string, kind)) int {
 // words their end.
 const longestName = 64
 
-var (
-	// A dot between digits is part of a version or a number.
-	piecePattern = regexp.MustCompile(`\.?(?:[0-9](?:\.[0-9])+|[^-_.])+`)
-	humpPattern  = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
-)
+// A dot between digits is part of a version or a number.
+var piecePattern = regexp.MustCompile(`\.?(?:[0-9](?:\.[0-9])+|[^-_.])+`)
+
+// humpsOf cuts getHTTPServer into get, HTTP and Server.
+func humpsOf(name string) (humps []string) {
+	is := func(i int, low, high byte) bool { return i < len(name) && low <= name[i] && name[i] <= high }
+	start := 0
+	for i := 1; i < len(name); i++ {
+		afterSmall := is(i-1, 'a', 'z') || is(i-1, '0', '9')
+		if is(i, 'A', 'Z') && (afterSmall || is(i-1, 'A', 'Z') && is(i+1, 'a', 'z') && is(i+2, 'a', 'z')) {
+			humps, start = append(humps, name[start:i]), i
+		}
+	}
+	return append(humps, name[start:])
+}
 
 // isPlain reports whether a name is one word, with no sign and no capital past its start.
 func isPlain(name string) bool {
@@ -195,7 +205,10 @@ func split(name string) []token {
 		return []token{lowered(name, word)}
 	}
 	var tokens []token
-	pieces := piecePattern.FindAllString(name, -1)
+	pieces := []string{name}
+	if strings.ContainsAny(name, "-_.") {
+		pieces = piecePattern.FindAllString(name, -1)
+	}
 	whole := ""
 	for i, piece := range pieces {
 		bare := strings.TrimPrefix(piece, ".")
@@ -215,7 +228,7 @@ func split(name string) []token {
 			tokens = append(tokens, lowered(core, inner))
 		}
 		// Two humps with a capital first are mostly one name: JavaScript is not about Java.
-		humps := strings.Fields(humpPattern.ReplaceAllString(core, "$1$3 $2$4"))
+		humps := humpsOf(core)
 		if len(humps) > 2 || len(humps) == 2 && between(rune(core[0]), 'a', 'z') {
 			for _, hump := range humps {
 				tokens = append(tokens, lowered(hump, inner))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // vocabulary numbers the keys of an index, and remembers which of them each chunk of text leads to.
@@ -13,11 +15,21 @@ type vocabulary struct {
 	stop     map[string]bool
 	numbers  map[string]int32
 	forms    []form
-	// Most chunks fit in a number, which a map finds without reading other memory.
-	short map[uint64]chunk
-	long  map[string]chunk
+	memo     memo
+	// spans has, for each chunk of several keys, their count and then their numbers.
 	spans []int32
+	// batch is reused from text to text.
+	batch []occurrence
 }
+
+type occurrence struct {
+	text  string
+	kind  kind
+	hash  uint64
+	guess slot
+}
+
+const batchSize = 256
 
 // form is a word of the site, with the number of its stem.
 type form struct {
@@ -26,9 +38,8 @@ type form struct {
 }
 
 type chunk struct {
-	// first is the number of its key if it has just one, else where its keys start in spans.
-	first int32
-	keys  int32
+	// key is the number of its key if it has just one. Else it is negative: the complement of its place in spans.
+	key int32
 	// length is what it adds to a document's length.
 	length int32
 }
@@ -36,7 +47,7 @@ type chunk struct {
 func newVocabulary(language Language) vocabulary {
 	v := vocabulary{
 		language: language, stop: map[string]bool{}, numbers: map[string]int32{},
-		short: map[uint64]chunk{}, long: map[string]chunk{},
+		memo: memo{slots: make([]slot, 256)},
 	}
 	for _, stopWord := range language.StopWords {
 		v.stop[stopWord] = true
@@ -53,25 +64,49 @@ func (v *vocabulary) number(key string) int32 {
 	return i
 }
 
-func (v *vocabulary) chunk(text string, k kind) chunk {
-	if len(text) > 8 {
-		c, known := v.long[text]
-		if !known {
-			text = strings.Clone(text)
-			c = v.learn(text, k)
-			v.long[text] = c
+// read appends the key of each token of a text, and also gives the text's length in words.
+func (v *vocabulary) read(keys []int32, text string) (_ []int32, length int) {
+	flush := func() {
+		for i := range v.batch {
+			v.batch[i].guess = v.memo.guess(v.batch[i].hash)
 		}
-		return c
+		for i := range v.batch {
+			o := &v.batch[i]
+			c := o.guess.chunk
+			if o.guess.hash != o.hash {
+				c = v.chunk(o.text, o.kind, o.hash)
+			}
+			length += int(c.length)
+			keys = v.appendKeys(keys, c)
+		}
+		v.batch = v.batch[:0]
 	}
-	var packed uint64
-	for i := range len(text) {
-		packed = packed<<8 | uint64(text[i])
+	scan(normalize(text), func(text string, k kind) {
+		if v.batch = append(v.batch, occurrence{text: text, kind: k, hash: hashOf(text)}); len(v.batch) == batchSize {
+			flush()
+		}
+	})
+	flush()
+	return keys, length
+}
+
+// hashOf stands for the text itself: among a million chunks, the odds that any two share one are 1 in 20 million.
+func hashOf(text string) uint64 { return xxhash.Sum64String(text) | 1<<63 }
+
+func (v *vocabulary) appendKeys(keys []int32, c chunk) []int32 {
+	if c.key >= 0 {
+		return append(keys, c.key)
 	}
-	c, known := v.short[packed]
-	if !known {
-		c = v.learn(strings.Clone(text), k)
-		v.short[packed] = c
+	span := v.spans[^c.key:]
+	return append(keys, span[1:][:span[0]]...)
+}
+
+func (v *vocabulary) chunk(text string, k kind, hash uint64) chunk {
+	if s := v.memo.find(hash); s.hash == hash {
+		return s.chunk
 	}
+	c := v.learn(strings.Clone(text), k)
+	v.memo.add(hash, c)
 	return c
 }
 
@@ -89,23 +124,26 @@ func (v *vocabulary) learn(text string, k kind) chunk {
 		// A part is mostly a word that is known by itself.
 		var part chunk
 		if isPlain(t.text) && t.text != text {
-			part = v.chunk(t.text, word)
+			part = v.chunk(t.text, word, hashOf(t.text))
 		} else {
 			part = v.learnWord(t.text)
 		}
-		if part.keys == 1 {
-			keys = append(keys, part.first)
-		}
+		keys = v.appendKeys(keys, part)
 		if t.kind == word {
 			c.length += part.length
 		}
 	}
-	if c.keys = int32(len(keys)); c.keys == 1 {
-		c.first = keys[0]
-	} else {
-		c.first, v.spans = int32(len(v.spans)), append(v.spans, keys...)
-	}
+	c.key = v.keyOf(keys)
 	return c
+}
+
+func (v *vocabulary) keyOf(keys []int32) int32 {
+	if len(keys) == 1 {
+		return keys[0]
+	}
+	place := int32(len(v.spans))
+	v.spans = append(append(v.spans, int32(len(keys))), keys...)
+	return ^place
 }
 
 func (v *vocabulary) learnWord(lower string) chunk {
@@ -114,10 +152,10 @@ func (v *vocabulary) learnWord(lower string) chunk {
 
 func (v *vocabulary) learnToken(text, stem string, counts bool) chunk {
 	if text == "" {
-		return chunk{}
+		return chunk{key: v.keyOf(nil)}
 	}
-	c := chunk{first: v.number(stem), keys: 1}
-	v.forms = append(v.forms, form{text, c.first})
+	c := chunk{key: v.number(stem)}
+	v.forms = append(v.forms, form{text, c.key})
 	if counts && !v.stop[text] {
 		c.length = 1
 	}
@@ -126,7 +164,7 @@ func (v *vocabulary) learnToken(text, stem string, counts bool) chunk {
 
 // each ends the vocabulary, and gives every key with its sorted forms.
 func (v *vocabulary) each(yield func(number int32, key string, forms []string)) {
-	v.short, v.long = nil, nil
+	v.memo = memo{}
 	slices.SortFunc(v.forms, func(a, b form) int {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)

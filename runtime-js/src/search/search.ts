@@ -14,7 +14,7 @@ const B = 0.75;
 const TITLE_COUNT = 3;
 const EXACT_TITLE = 1e6;
 /** Each token can cost a request. */
-const MOST_TOKENS = 128;
+const MOST_TOKENS = 256;
 
 /** The twin of titleKey in internal/search/index.go. */
 export function titleKey(tokens: Token[]): string {

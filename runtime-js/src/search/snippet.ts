@@ -27,41 +27,53 @@ export function prose(markdown: string): string {
   );
 }
 
-const lettersOf = (text: string) => fold(normalize(text)).replace(/[-_.]/g, "");
-
 const knownSentences = new WeakMap<StoredDocument, Sentence[]>();
 
 function sentencesOf(document: StoredDocument): Sentence[] {
+  let sentences = knownSentences.get(document);
+  if (sentences) return sentences;
   const { content, headings } = document;
   let anchor: string | undefined;
-  const sentences =
-    knownSentences.get(document) ??
-    [{ start: 0, id: "" }, ...headings].flatMap(({ start, id }, i) => {
-      anchor = id || anchor;
-      const plain = prose(content.slice(start, headings[i]?.start))
-        .replace(/^ *(?:```.*|#+ |> ?|[-|: ]+$)|\*\*|`/gm, "")
-        .replace(/(^|[^\w\]])!?\[([^[\]\n]*)\]/g, "$1$2");
-      return (plain.match(SENTENCE) ?? []).map((text) => ({ text, letters: lettersOf(text), anchor }));
-    });
+  sentences = [{ start: 0, id: "" }, ...headings].flatMap(({ start, id }, i) => {
+    anchor = id || anchor;
+    const plain = prose(content.slice(start, headings[i]?.start))
+      .replace(/^ *(?:```.*|#+ |> ?|[-|: ]+$)|\*\*|`/gm, "")
+      .replace(/(^|[^\w\]])!?\[([^[\]\n]*)\]/g, "$1$2");
+    const texts = (plain.match(SENTENCE) ?? []).map((text) => text.trim());
+    // Folding them in one go is several times faster.
+    const letters = fold(normalize(texts.join("\n")))
+      .replace(/[-_.]/g, "")
+      .split("\n");
+    return texts.map((text, n) => ({ text, letters: letters[n] as string, anchor }));
+  });
   knownSentences.set(document, sentences);
   return sentences;
 }
 
+/** The sentences that may have a word, with the most that each can be worth, best first. */
+function likeliest(sentences: Sentence[], wanted: Wanted[]): [atMost: number, index: number][] {
+  const bounds = new Map<number, number>();
+  for (const [forms, worth] of wanted) {
+    const loose = forms.map((form) => form.replace(/\./g, ""));
+    const shortest = loose.filter((form) => !loose.some((other) => other !== form && form.startsWith(other)));
+    sentences.forEach(({ letters }, i) => {
+      if (shortest.some((form) => letters.includes(form))) bounds.set(i, (bounds.get(i) ?? 0) + worth);
+    });
+  }
+  return Array.from(bounds, ([i, atMost]): [number, number] => [atMost, i]).sort((a, b) => b[0] - a[0] || a[1] - b[1]);
+}
+
 export function snippetOf(document: StoredDocument, wanted: Wanted[]): Pick<Hit, "snippet" | "anchor"> {
   const sentences = sentencesOf(document);
-  const worthOf = (words: Wanted[], has: (form: string) => boolean) =>
-    words.reduce((sum, [forms, worth]) => (forms.some(has) ? sum + worth : sum), 0);
-  const loosely = wanted.map(([forms, worth]): Wanted => [forms.map((form) => form.replace(/\./g, "")), worth]);
-  const likeliest = sentences
-    .map(({ letters }, i) => [worthOf(loosely, (form) => letters.includes(form)), i] as const)
-    .sort((a, b) => b[0] - a[0] || a[1] - b[1]);
-
   let best = 0;
   let at = 0;
-  for (const [atMost, i] of likeliest.slice(0, MOST_CHECKED)) {
+  for (const [atMost, i] of likeliest(sentences, wanted).slice(0, MOST_CHECKED)) {
     if (atMost <= best) break;
     const tokens = tokenize((sentences[i] as Sentence).text).map(([text]) => text);
-    const worth = worthOf(wanted, (form) => tokens.includes(form));
+    const worth = wanted.reduce(
+      (sum, [forms, worth]) => (forms.some((f) => tokens.includes(f)) ? sum + worth : sum),
+      0,
+    );
     if (worth > best) [best, at] = [worth, i];
   }
 

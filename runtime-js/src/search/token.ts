@@ -25,8 +25,9 @@ export function normalize(text: string): string {
 
 /** Lowers normalized text and drops its accents. */
 export function fold(text: string): string {
-  return text
-    .toLowerCase()
+  const lower = text.toLowerCase();
+  if (!/[\xc0-\uffff]/.test(lower)) return lower;
+  return lower
     .normalize("NFD")
     .replace(/[\u0300-\u036f\u0653-\u0655]/g, "")
     .normalize()
@@ -49,6 +50,11 @@ export function tokenize(text: string): Token[] {
       });
       continue;
     }
+    // Most words need none of what follows.
+    if (dots !== "." && /^.[a-z]*$/.test(name as string)) {
+      add(name as string, "");
+      continue;
+    }
     const pieces = `${dots === "." ? dots : ""}${name}`.match(/\.?(?:\d(?:\.\d)+|[^-_.])+/g) as string[];
     let whole = "";
     for (let piece of pieces) {
@@ -58,7 +64,7 @@ export function tokenize(text: string): Token[] {
       add(piece, "");
       const core = bare.replace(/[+#]/g, "");
       if (core !== piece && core.length > 1) add(core, "~");
-      const humps = core.replace(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, "$1$3 $2$4").split(" ");
+      const humps = core.replace(/[a-z\d](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})/g, "$& ").split(" ");
       if (humps.length > (/^[a-z]/.test(core) ? 1 : 2)) for (const hump of humps) add(hump, "~");
     }
     if (pieces.length > 1 && whole.length <= LONGEST_NAME) add(whole, "+");

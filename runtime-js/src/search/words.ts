@@ -16,6 +16,7 @@ export interface Match {
 
 const GUESS_WEIGHT = 0.7;
 const MINOR_WEIGHT = 0.3;
+const REPEAT_WEIGHT = 0.7;
 const MOST_COMPLETIONS = 8;
 
 export function formsOf([key, forms]: WordRow): string[] {
@@ -128,16 +129,27 @@ export function dictionary(load: Load, index: SearchIndex) {
         for (let next = tokens[++i]; next?.[1] === "~"; next = tokens[++i]) if (telling(next)) parts.push(next[0]);
         return matchWord(text, parts, token === last);
       }
-      // Where a pair of characters is found, a page that has just one of them is no hit.
-      const [rows, ...found] = await Promise.all([byForm(text), ...(kind === "." ? pairs : [])]);
+      // Where a pair of characters is found, a page that has just one of them is no hit, unless that one stands alone.
+      const inRun = kind === "." && tokens.slice(i + 1, i + 3).some((next) => next[1] === ":");
+      const [rows, ...found] = await Promise.all([byForm(text), ...(inRun ? pairs : [])]);
       return [{ rows: rows as WordRow[], weight: 1, minor: found.some((rows) => rows.length) }];
     });
     const withPostings = async (matches: Promise<Match[]>) =>
       Promise.all((await matches).map(async (match) => ({ ...match, postings: await postingsOf(match.rows) })));
     const [matches] = await Promise.all([Promise.all(found.map(withPostings)), Promise.all(pairs)]);
-    // A word counts once, however often or in whatever form the query has it.
-    const seen = new Set<string | undefined>([undefined]);
-    return matches.flat().filter(({ rows }) => !seen.has(rows[0]?.[0]) && seen.add(rows[0]?.[0]));
+    // A word that a long query comes back to, in whatever form, is what the query is about.
+    const byStems = new Map<string, Match & { postings: string[] }>();
+    for (const match of matches.flat()) {
+      const key = match.rows[0]?.[0];
+      if (!key) continue;
+      const first = byStems.get(key);
+      if (!first) byStems.set(key, match);
+      else if (!match.minor || first.minor) {
+        first.weight += match.weight * REPEAT_WEIGHT;
+        first.minor &&= match.minor;
+      }
+    }
+    return [...byStems.values()];
   }
 
   return { byKey, match, postingsOf };

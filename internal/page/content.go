@@ -41,9 +41,22 @@ func locate(body *html.Node, leftOut map[*html.Node]bool, trustNames bool) (*lay
 		if rest := l.mass[root] - l.mass[inner]; rest > strayText || rest*4 > l.mass[inner] {
 			break
 		}
+		if l.main == nil && l.hasShortPostBeside(inner) {
+			break
+		}
 		root = inner
 	}
 	return l, root
+}
+
+// hasShortPostBeside reports whether n may be a sidebar that outweighs the post: the title and a paragraph lie next to it.
+func (l *layout) hasShortPostBeside(n *html.Node) bool {
+	for c := range n.Parent.ChildNodes() {
+		if c != n && l.mass[c] > 0 && findTag(c, atom.H1) != nil && (hasOwnProse(c) || find(c, hasOwnProse) != nil) {
+			return findTag(n, atom.H1) == nil
+		}
+	}
+	return false
 }
 
 func (l *layout) heaviestChild(n *html.Node) *html.Node {
@@ -113,6 +126,7 @@ func (l *layout) weighBlock(n *html.Node, inProse, inBody bool) weight {
 	// Among paragraphs, a class such as "menu" or "related" is the author's; only a table of contents is not.
 	furniture := name == namedFurniture && n.DataAtom != atom.Article && !isMain && (!inBody && !inProse || w.mass < strayText)
 	furniture = furniture || w.mass == 0 && len(n.Attr) > 0 && isTagList(n)
+	furniture = furniture || w.mass == 0 && n.DataAtom == atom.Details && findTag(n, atom.Nav) != nil // a folded table of contents
 	if l.trustNames && (landmark || furniture) && !w.holdsMatter {
 		l.leftOut[n] = true
 		l.bodies = l.bodies[:bodiesBefore]

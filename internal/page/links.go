@@ -20,6 +20,9 @@ type Link struct {
 	InSentence bool
 	// IsTitle marks the link of a teaser's heading.
 	IsTitle bool
+	// IsTeaser marks a link around several texts, such as a title and a date, of which none is a heading.
+	// Text is then the first that is no time.
+	IsTeaser bool
 }
 
 // A link's slot is the tags of all its ancestors, and the first class of the nearest few.
@@ -89,10 +92,34 @@ func titleOf(link *html.Node, text string) *html.Node {
 		return nil
 	}
 	// An empty link is laid over its whole teaser.
-	if title := find(link.Parent, isHeading); title != nil && (link.Parent.DataAtom == atom.Article || headingLevel(title) > 1) {
+	if title := find(link.Parent, isHeading); title != nil && findTag(title, atom.A) == nil &&
+		(link.Parent.DataAtom == atom.Article || headingLevel(title) > 1) {
 		return title
 	}
 	return nil
+}
+
+// leadOf returns the first of a link's texts, if it has several, each in an element of its own.
+func leadOf(link *html.Node) (lead string) {
+	if link.FirstChild == link.LastChild && (link.FirstChild == nil || link.FirstChild.Type == html.TextNode) {
+		return ""
+	}
+	texts := 0
+	for n := range link.Descendants() {
+		if n.Type != html.TextNode || strings.TrimSpace(n.Data) == "" || n.Parent.Namespace != "" || unseen(n.Parent) {
+			continue
+		}
+		if n.Parent == link {
+			return ""
+		}
+		if texts++; lead == "" && !showsDate(n.Parent) {
+			lead = shownText(n.Parent)
+		}
+	}
+	if texts < 2 || lead == shownText(link) {
+		return ""
+	}
+	return lead
 }
 
 // cardOf returns the teaser that a link and its title belong to.

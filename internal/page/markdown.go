@@ -23,6 +23,9 @@ type renderer struct {
 	lines
 	leftOut  map[*html.Node]bool
 	headings []Heading
+	// isHeaviest has a key for each box.
+	isHeaviest map[*html.Node]bool
+	boxes      []box
 	// opening is the first paragraph, as plain text.
 	opening     string
 	hasSentence bool
@@ -33,7 +36,11 @@ func (r *renderer) children(n *html.Node) {
 		if c.Type == html.TextNode {
 			r.text(c.Data)
 		} else if c.Type == html.ElementNode && !r.leftOut[c] && !unseen(c) {
-			r.element(c)
+			if heaviest, isBox := r.isHeaviest[c]; isBox {
+				r.box(c, heaviest, r.element)
+			} else {
+				r.element(c)
+			}
 		}
 	}
 }

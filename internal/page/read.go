@@ -28,6 +28,7 @@ type Facts struct {
 	Content  string // Markdown
 	Headings []Heading
 	Opening  string
+	boxes    []box
 	// HasSentence is set when a paragraph of Content is more than a label or a list's row.
 	HasSentence bool
 	// Prose is the length of the content's running text.
@@ -104,7 +105,11 @@ type scan struct {
 }
 
 // place is what a node's ancestors say of it.
-type place struct{ aside, inMatter, inList bool }
+type place struct {
+	aside, inMatter, inList bool
+	// inBanner is set in a header above the matter that holds a top heading, which may be the post's.
+	inBanner bool
+}
 
 const mostTitles = 3
 
@@ -134,6 +139,7 @@ func (s *scan) walk(parent *html.Node, outer place) {
 		case atom.Main, atom.Article, atom.Li:
 			at.inMatter = true
 		case atom.Header, atom.Footer:
+			at.inBanner = at.inBanner || !at.aside && !at.inMatter && n.DataAtom == atom.Header && findTag(n, atom.H1) != nil
 			at.aside = at.aside || !at.inMatter
 		case atom.H1:
 			if len(s.Titles) < mostTitles {
@@ -149,12 +155,13 @@ func (s *scan) walk(parent *html.Node, outer place) {
 			}
 		case atom.Nav, atom.Aside, atom.Div, atom.Section:
 			at.aside = at.aside || isLandmark(n)
+			at.inMatter = at.inMatter || attr(n, "role") == "main"
 		}
 		at.inList = at.inList || s.ChosenList && s.lists[n]
 		if n.DataAtom == atom.A {
 			s.addLink(n, at)
 		}
-		if !at.aside && len(s.dates) < 8 && showsDate(n) {
+		if (!at.aside || at.inBanner) && len(s.dates) < 8 && showsDate(n) {
 			s.dates = append(s.dates, n)
 		}
 		s.walk(n, at)
@@ -175,6 +182,8 @@ func (s *scan) addLink(n *html.Node, at place) {
 		if title := titleOf(n, link.Text); title != nil && attr(title, "id") == "" && !s.isSelf(href) {
 			link.Text, link.IsTitle = shownText(title), true
 			s.cards[cardOf(n, title)] = true
+		} else if lead := leadOf(n); lead != "" {
+			link.Text, link.IsTeaser = lead, true
 		}
 	}
 	if s.ChosenList {
@@ -197,14 +206,15 @@ func (s *scan) readContent(doc *html.Node, selectors Selectors) {
 	}
 	if s.ChosenContent = len(roots) > 0; !s.ChosenContent {
 		l, root := s.guessContent(removed)
-		r.leftOut, s.Prose, roots = l.leftOut, l.mass[root], []*html.Node{root}
+		r.leftOut, r.isHeaviest, s.Prose, roots = l.leftOut, l.boxes(root), l.mass[root], []*html.Node{root}
 	}
 	r.out = make([]byte, 0, s.Prose+s.Prose/4)
 	for _, root := range roots {
-		r.block(root)
+		r.box(root, true, r.block)
 	}
 	s.Content, s.Headings, s.Opening, s.HasSentence = string(r.out), r.headings, r.opening, r.hasSentence
-	if s.ChosenContent {
+	if s.boxes = r.boxes; s.ChosenContent {
+		s.boxes = nil
 		s.Prose = len(s.Content)
 	}
 	for _, field := range s.passwords {

@@ -11,8 +11,6 @@ import (
 
 // This file finds the elements that parse the same by themselves as within a page, for Repeats.
 
-type span struct{ start, end int }
-
 var (
 	// The start tag of each of these ends an open paragraph, or nothing within it can.
 	standaloneTags = wordSet(`div nav aside header footer section ul ol li svg style script`)

@@ -26,7 +26,7 @@ func (r *Reader) assemble() *Site {
 			if e := p.entry; e != nil && !e.Hidden {
 				shown.Entry, out.Entries = e, append(out.Entries, e)
 				sections[e.Section]++
-			} else if shown.Kind == KindEntry {
+			} else if shown.Kind == KindEntry || shown.Kind == kindCopy {
 				shown.Kind = KindOther
 			}
 			s.Pages[p.file] = shown

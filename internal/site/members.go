@@ -80,7 +80,7 @@ func (r *Reader) mentionsOf(t *term, byTitle map[uint32]*record) (mentions []men
 			if p == nil || !p.own && !p.isAlias() {
 				p = cmp.Or(inFeed[l.text], byTitle[l.text])
 			}
-			if p == nil || p.pagerOf == nil && p.kind != KindTerm && p.kind != KindTaxonomy && p.kind != KindNotFound {
+			if p == nil || p.pagerOf == nil && p.kind != KindTerm && p.kind != KindTaxonomy && p.kind != KindNotFound && p.kind != kindCopy {
 				mentions = append(mentions, mention{link: l, page: p, onUnlinkedPager: i >= len(reachable)})
 			}
 		}

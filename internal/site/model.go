@@ -36,6 +36,8 @@ const (
 	KindTerm     Kind = "term"
 	KindNotFound Kind = "404"
 	KindOther    Kind = "other"
+	// kindCopy is a page's rendering for print or AMP. The model calls it KindOther.
+	kindCopy Kind = "copy"
 )
 
 // Page is one HTML file of the site.

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 )
@@ -43,12 +44,14 @@ func (r *Reader) keepOwnPages() {
 			p.kind = KindHome
 		case p.stem == path.Join(p.language.folder, "404") || p.stem == "404":
 			p.kind = KindNotFound
+		case p.otherFormat || r.isCopy(p):
+			p.kind = kindCopy
 		}
 		r.pages, p.language.pages = append(r.pages, p), append(p.language.pages, p)
 		if slices.Contains(p.assets, liveReload) {
 			fromServer = append(fromServer, p.file)
 		}
-		if parent := r.byStem[parentOf(p.stem)]; parent != nil && p.pagerOf == nil && parent != p {
+		if parent := r.byStem[parentOf(p.stem)]; parent != nil && p.pagerOf == nil && parent != p && p.kind != kindCopy {
 			parent.hasChildren = true
 		}
 	}
@@ -61,6 +64,23 @@ func (r *Reader) keepOwnPages() {
 	if len(fromServer) > 0 {
 		r.report(devServerPages.At("", "hugo server wrote %s: %s", diag.Plural(len(fromServer), "page"), diag.Some(fromServer, 5)))
 	}
+}
+
+// isCopy reports whether a page is another's second rendering, for print or AMP.
+func (r *Reader) isCopy(p *record) bool {
+	if p.inSitemap || p.knownToHugo || p.pagerOf != nil {
+		return false
+	}
+	if strings.HasPrefix(path.Base(p.stem), "index.") && r.byKey[parentOf(p.stem)] != nil {
+		return true
+	}
+	original := r.byTarget[p.canonical]
+	if format := firstFolder(p); slices.Contains([]string{"amp", "print", "_print"}, format) {
+		rest, _ := below(p.key, path.Join(p.language.folder, format))
+		original = r.lookup(path.Join(p.language.folder, rest))
+	}
+	// Some themes name the home page as every page's original, and give all one title.
+	return original != nil && original != p && original.Title == p.Title && slices.Equal(original.Titles, p.Titles)
 }
 
 // marks are what the site's pages have in common.
@@ -93,7 +113,7 @@ func (r *Reader) themeMarks() marks {
 }
 
 func (r *Reader) hasMark(p *record, m marks) bool {
-	if p.selfCanonical || p.language.home != nil && r.linksTo(p, p.language.home) {
+	if r.byTarget[p.canonical] == p || p.language.home != nil && r.linksTo(p, p.language.home) {
 		return true
 	}
 	shared := 0

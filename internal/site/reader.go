@@ -121,9 +121,11 @@ func (r *Reader) Finish() (*Site, []diag.Finding, error) {
 	r.learnTitles()
 	r.readIndexes()
 	if r.Manifest != nil {
+		r.cutThemeText()
 		r.applyManifest()
 	} else {
 		r.readFeeds()
+		r.cutThemeText()
 		r.learnFurniture()
 		r.readSource()
 		for _, l := range r.languages {

@@ -24,8 +24,8 @@ type record struct {
 	assets []uint32
 	// relativeLinks is how many more of its links are page-relative than root-relative.
 	relativeLinks int
-	// selfCanonical is set when the page names its own URL, as a theme's pages do.
-	selfCanonical bool
+	// canonical is the URL that the page gives as its own.
+	canonical target
 	// leadsTo is where an alias redirects.
 	leadsTo target
 
@@ -66,9 +66,9 @@ type statement struct {
 
 // link is a page.Link cut down to what lists are told by. A large site has millions.
 type link struct {
-	to                         target
-	slot, text                 uint32
-	aside, inSentence, isTitle bool
+	to                                   target
+	slot, text                           uint32
+	aside, inSentence, isTitle, isTeaser bool
 	// everywhere marks a link in a slot that all kinds of page have. It is aside too.
 	everywhere bool
 }
@@ -127,7 +127,7 @@ func (p *record) resolve(table *linkTable) {
 	}
 	p.links = make([]link, len(p.Links))
 	for i, l := range p.Links {
-		p.links[i] = link{to: table.target(l.Href, from), slot: l.Slot, text: textHash(l.Text), aside: l.Aside, inSentence: l.InSentence, isTitle: l.IsTitle}
+		p.links[i] = link{to: table.target(l.Href, from), slot: l.Slot, text: textHash(l.Text), aside: l.Aside, inSentence: l.InSentence, isTitle: l.IsTitle, isTeaser: l.IsTeaser}
 		if strings.HasPrefix(l.Href, "../") || strings.HasPrefix(l.Href, "./") {
 			p.relativeLinks++
 		} else if l.Href[0] == '/' {
@@ -135,7 +135,7 @@ func (p *record) resolve(table *linkTable) {
 		}
 	}
 	p.Links = nil
-	p.selfCanonical = p.Self != "" && table.target(p.Self, from) == table.intern(p.key)
+	p.canonical = table.target(p.Self, from)
 	if p.Redirect != "" {
 		p.leadsTo = table.target(p.Redirect, from)
 	}

@@ -129,7 +129,7 @@ func (r *Reader) tally(g *group, mentions [][]mention) []*slot {
 			s.headlines += count(m.isTitle)
 			s.inSentence += count(m.inSentence)
 			s.posts += count(m.page.kind == KindEntry)
-			s.titled += count(m.text == 0 || bearsTitle(m.text, m.page))
+			s.titled += count(m.text == 0 || m.isTeaser || bearsTitle(m.text, m.page))
 			s.inFeed += count(inFeed[m.page])
 			// Feeds often leave sections out.
 			s.notInFeed += count(whole && !inFeed[m.page] && m.page.kind == KindEntry)

@@ -41,7 +41,9 @@ type term struct {
 // usualTaxonomies need less proof than other folders.
 var usualTaxonomies = []string{"tags", "categories", "series", "authors", "tag", "category", "topics"}
 
-func isUsual(folder string) bool { return slices.Contains(usualTaxonomies, strings.ToLower(path.Base(folder))) }
+func isUsual(folder string) bool {
+	return slices.Contains(usualTaxonomies, strings.ToLower(path.Base(folder)))
+}
 
 // findTaxonomies looks for folders of lists whose items lie elsewhere. A section's lists hold what lies below them.
 func (r *Reader) findTaxonomies(l *language) {
@@ -84,6 +86,9 @@ func (r *Reader) findTaxonomies(l *language) {
 			g.name = cmp.Or(stated, g.name)
 			l.groups = append(l.groups, g.withTerms(pages))
 		}
+	}
+	if len(r.Config.Taxonomies) == 0 {
+		r.findTermsInSections(l, folders)
 	}
 	for _, name := range r.Config.Taxonomies {
 		found := slices.ContainsFunc(l.groups, func(g *group) bool { return strings.EqualFold(g.name, path.Base(name)) })
@@ -201,52 +206,6 @@ func (r *Reader) areDatedPosts(pages []*record) bool {
 
 // A term's page may say this much of its own, besides its list.
 const strayProse = 400
-
-// movedTerms are lists outside the folder that the taxonomy's page names: terms with a permalink or `url` of their own.
-// allMoved says that the folder is surely a taxonomy's, and holds no term.
-func (r *Reader) movedTerms(g *group, allMoved bool) (moved []*record) {
-	if g.page == nil {
-		return nil
-	}
-	seen := map[*record]bool{g.page: true}
-	add := func(p *record, isTerm bool) {
-		_, inside := below(p.stem, g.folder)
-		if isTerm && !seen[p] && !inside && p.own && p.kind == KindOther && p.pagerOf == nil && p.language == g.page.language {
-			seen[p], moved = true, append(moved, p)
-		}
-	}
-	if g.page.feed != nil {
-		for _, p := range g.page.feed.pages {
-			add(p, p.isList())
-		}
-	}
-	var links []link
-	shown, _ := r.reachablePagers(g.page)
-	termSlots, slotOf := map[uint32]bool{}, map[*record]uint32{}
-	for _, list := range shown {
-		for _, l := range list.links {
-			if p := r.linked(l); p != nil && !l.aside && p.pagerOf == nil && parentOf(p.stem) != p.language.folder {
-				_, inside := below(p.stem, g.folder)
-				links, slotOf[p] = append(links, l), l.slot
-				termSlots[l.slot] = termSlots[l.slot] || inside && !p.hasChildren || seen[p] && p != g.page
-			}
-		}
-	}
-	for _, l := range links {
-		p := r.linked(l)
-		// The term CI/CD lies below the term CI.
-		belowTerm := slotOf[r.byStem[parentOf(p.stem)]] == l.slot
-		plain := (p.isList() || g.page.feed == nil && r.arePlainLists([]*record{p})) && (belowTerm || !r.inOtherTaxonomy(p))
-		add(p, plain && (termSlots[l.slot] || allMoved && (p.isList() && !p.hasChildren || r.listsOutside(p, parentOf(p.stem), true))))
-	}
-	return moved
-}
-
-// inOtherTaxonomy reports whether a page lies in a folder that has a page of its own, and so its own claim to it.
-func (r *Reader) inOtherTaxonomy(p *record) bool {
-	parent := r.byStem[parentOf(p.stem)]
-	return parent != nil && !parent.isAlias()
-}
 
 // listsPosts reports whether a page's feed has posts, as a section's does. A taxonomy's has its terms.
 func (r *Reader) listsPosts(list *record, terms []*record) bool {

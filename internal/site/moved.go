@@ -1,0 +1,95 @@
+package site
+
+import (
+	"maps"
+	"slices"
+)
+
+// This file finds the terms that permalinks have moved out of their taxonomy's folder.
+
+// movedTerms are lists outside the folder that the taxonomy's page names: terms with a permalink or `url` of their own.
+// allMoved says that the folder is surely a taxonomy's, and holds no term.
+func (r *Reader) movedTerms(g *group, allMoved bool) (moved []*record) {
+	if g.page == nil {
+		return nil
+	}
+	seen := map[*record]bool{g.page: true}
+	add := func(p *record, isTerm bool) {
+		_, inside := below(p.stem, g.folder)
+		if isTerm && !seen[p] && !inside && p.own && p.kind == KindOther && p.pagerOf == nil && p.language == g.page.language {
+			seen[p], moved = true, append(moved, p)
+		}
+	}
+	if g.page.feed != nil {
+		for _, p := range g.page.feed.pages {
+			add(p, p.isList())
+		}
+	}
+	var links []link
+	shown, _ := r.reachablePagers(g.page)
+	termSlots, slotOf := map[uint32]bool{}, map[*record]uint32{}
+	// A tag cloud beside the list names the terms of another taxonomy. The home page has it too.
+	onHome := map[link]bool{}
+	if home := g.page.language.home; home != nil {
+		for _, l := range home.links {
+			onHome[l] = true
+		}
+	}
+	for _, list := range shown {
+		for _, l := range list.links {
+			if p := r.linked(l); p != nil && !l.aside && !onHome[l] && p.pagerOf == nil && parentOf(p.stem) != p.language.folder {
+				_, inside := below(p.stem, g.folder)
+				links, slotOf[p] = append(links, l), l.slot
+				termSlots[l.slot] = termSlots[l.slot] || inside && !p.hasChildren || seen[p] && p != g.page
+			}
+		}
+	}
+	for _, l := range links {
+		p := r.linked(l)
+		// The term CI/CD lies below the term CI.
+		belowTerm := slotOf[r.byStem[parentOf(p.stem)]] == l.slot
+		plain := (p.isList() || g.page.feed == nil && r.arePlainLists([]*record{p})) && (belowTerm || !r.inOtherTaxonomy(p))
+		add(p, plain && (termSlots[l.slot] || allMoved && (p.isList() && !p.hasChildren || r.listsOutside(p, parentOf(p.stem), true))))
+	}
+	return moved
+}
+
+// inOtherTaxonomy reports whether a page lies in a folder that has a page of its own, and so its own claim to it.
+func (r *Reader) inOtherTaxonomy(p *record) bool {
+	parent := r.byStem[parentOf(p.stem)]
+	return parent != nil && !parent.isAlias()
+}
+
+// findTermsInSections finds tags that share a section's folder and have no page that lists them, as under
+// the permalink /blog/:slug. They are lists of that section's posts; a subsection would have posts of its own.
+func (r *Reader) findTermsInSections(l *language, folders map[string][]*record) {
+	g := &group{name: "tags"}
+	if slices.ContainsFunc(l.groups, func(other *group) bool { return other.name == g.name }) {
+		return
+	}
+	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+		section := r.byStem[folder]
+		if section == nil || section.kind != KindOther || section.feed == nil {
+			continue
+		}
+		inSection := setOf(section.feed.pages)
+		lists := slices.DeleteFunc(slices.Clone(folders[folder]), func(p *record) bool {
+			return p.kind != KindOther || p.feed == nil || p.hasChildren || !r.listsOutside(p, p.stem, true)
+		})
+		sharing, timesListed, linkedBack := 0, map[*record]int{}, false
+		for _, list := range lists {
+			sharing += count(slices.ContainsFunc(list.feed.pages, func(p *record) bool { return inSection[p] }))
+			for _, p := range list.feed.pages {
+				timesListed[p]++
+				linkedBack = linkedBack || slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
+			}
+		}
+		// Some themes put a subsection's posts in the section's feed too.
+		overlapping := slices.ContainsFunc(slices.Collect(maps.Values(timesListed)), func(n int) bool { return n > 1 })
+		if sharing > 0 && (overlapping || linkedBack) {
+			g.folder = folder
+			l.groups = append(l.groups, g.withTerms(lists))
+			return
+		}
+	}
+}

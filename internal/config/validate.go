@@ -8,6 +8,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 )
@@ -91,21 +92,22 @@ func ParseBaseURL(text string) (*url.URL, error) {
 // Excludes reports whether the owner keeps a page out. path is decoded, and below the base URL.
 // A pattern also covers all that lies below what it matches.
 func (c *Config) Excludes(path string) bool {
-	path = strings.ToLower(strings.Trim(path, "/"))
-	for _, pattern := range c.Exclude {
-		glob := excludeGlob(pattern)
-		for _, variant := range []string{glob, glob + "/**", glob + ".html"} {
-			if doublestar.MatchUnvalidated(variant, path) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.Exclude, func(pattern string) bool { return Matches(pattern, path) })
 }
+
+// Matches reports whether one pattern of Exclude covers a path.
+func Matches(pattern, path string) bool {
+	glob, path := excludeGlob(pattern), foldPath(path)
+	return slices.ContainsFunc([]string{glob, glob + "/**", glob + ".html", strings.TrimSuffix(glob, "/index.html")}, func(variant string) bool {
+		return doublestar.MatchUnvalidated(variant, path)
+	})
+}
+
+func foldPath(path string) string { return norm.NFC.String(strings.ToLower(strings.Trim(path, "/"))) }
 
 func excludeGlob(pattern string) string {
 	if decoded, err := url.PathUnescape(pattern); err == nil {
 		pattern = decoded
 	}
-	return strings.ToLower(strings.Trim(strings.ReplaceAll(strings.TrimSpace(pattern), `\`, "/"), "/"))
+	return foldPath(strings.ReplaceAll(strings.TrimSpace(pattern), `\`, "/"))
 }

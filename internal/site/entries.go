@@ -102,8 +102,13 @@ func (r *Reader) nameEntries(l *language) {
 		}
 		e := entryOf(p)
 		e.Section, e.Landing = r.sectionOf(p), p.kind != KindEntry
-		if _, err := dates.ISO(p.ShownDate, l.Tag); e.Date == "" && errors.Is(err, dates.ErrAmbiguous) && p.kind == KindEntry {
-			r.report(dateUnread.At(p.file, "the date %q is ambiguous: %v", p.ShownDate, err))
+		for _, text := range []string{p.Published, p.indexDate, p.ShownDate} {
+			if e.Date != "" || p.kind != KindEntry {
+				break
+			}
+			if _, err := dates.ISO(text, l.Tag); errors.Is(err, dates.ErrAmbiguous) {
+				r.report(dateUnread.At(p.file, "the date %q is ambiguous: %v", text, err))
+			}
 		}
 		if date, _ := dates.ISO(p.ChosenDate, l.Tag); p.ChosenDate != "" && date == "" && p.kind == KindEntry {
 			r.report(dateUnread.At(p.file, "selectors.date matched %q, which is no date that can be read in one way", p.ChosenDate))

@@ -227,3 +227,17 @@ selectors = { tags = ".tag", title = ".nothing" }
 	got.wantFinding("selector-unused", "selectors.title")
 	got.wantFinding("date-unread", "01/02/2024")
 }
+
+func TestExclusionsAsTyped(t *testing.T) {
+	source, public := hugoSite(t, "", "-- webmcp.toml --\nexclude = ['/posts/cafe\u0301/', 'posts/b/index.html', 'content/posts/c.md']",
+		map[string]string{"café": "", "b": "", "c": ""})
+	got := read(t, public, source)
+	got.wantURLs(got.Languages[0].Entries, "posts/c/")
+	got.wantFinding("exclude-unused", "content/posts/c.md")
+}
+
+func TestAnAmbiguousDateInTheIndexIsReported(t *testing.T) {
+	_, public := hugoSite(t, "disableKinds = ['rss']", "", map[string]string{"a": ""})
+	write(t, public, "index.json", `[{"url": "/posts/a/", "date": "12/03/2024"}]`)
+	readAlone(t, public).wantFinding("date-unread", "12/03/2024")
+}

@@ -115,7 +115,8 @@ func (r *Reader) applyIndex(l *language, records []indexRecord) (used bool) {
 			summary: clip(page.PlainText(cast.ToString(record.Summary)), summaryLength),
 			terms:   map[string][]string{"tags": spellingsIn(record.Tags), "categories": spellingsIn(record.Categories)},
 		}
-		p.fromIndex.date, _ = dates.ISO(cast.ToString(record.Date), cmp.Or(p.language, l).Tag)
+		p.indexDate = cast.ToString(record.Date)
+		p.fromIndex.date, _ = dates.ISO(p.indexDate, cmp.Or(p.language, l).Tag)
 	}
 	return used
 }

@@ -47,6 +47,7 @@ type record struct {
 	// otherFormat marks a second rendering of a page, such as AMP; noFile, a page that Hugo only links to.
 	otherFormat, noFile bool
 	inIndex             bool
+	indexDate           string // as written
 	listedIn            string // the section whose list has it
 
 	excluded bool

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
 )
 
@@ -15,6 +16,9 @@ var (
 	previewBuild = diag.Define("preview-build", diag.Info,
 		"Every page is marked noindex, as in a preview build, so that mark hides nothing.",
 		"Nothing for a preview. For production, build with hugo --environment production.")
+	excludeUnused = diag.Define("exclude-unused", diag.Warning,
+		"A pattern under `exclude` matches no page, so it keeps nothing out.",
+		"Write the page's URL path below the base URL, such as /drafts/plan/: no host, and not the content file.")
 	noEntries = diag.Define("no-entries", diag.Warning,
 		"No page has text that could be read, so search and reading answer with nothing.",
 		"Set `selectors.content` to the element that holds a post's text, and check `exclude`.")
@@ -30,6 +34,7 @@ func (r *Reader) decideVisibility() {
 		r.report(previewBuild.At("", "every page is marked noindex, so the mark is ignored"))
 	}
 	r.hideUnlisted()
+	r.checkExclusions()
 	hidden, shown := map[string][]string{}, 0
 	for _, l := range r.languages {
 		readable := slices.DeleteFunc(slices.Clone(l.pages), func(p *record) bool { return p.excluded || !r.hasText(p) })
@@ -56,6 +61,14 @@ func (r *Reader) decideVisibility() {
 	}
 	if shown == 0 && len(r.pages) > 0 {
 		r.report(noEntries.At("", "none of the %s is an entry with text", diag.Plural(len(r.pages), "page")))
+	}
+}
+
+func (r *Reader) checkExclusions() {
+	for _, pattern := range r.Config.Exclude {
+		if strings.TrimSpace(pattern) != "" && !slices.ContainsFunc(r.all, func(p *record) bool { return config.Matches(pattern, p.key) }) {
+			r.report(excludeUnused.At(r.Config.File, "exclude: %q matches no page", pattern))
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 func TestNewSiteIsVerifiedWithNoHandEdit(t *testing.T) {
 	testenv.EachHugo(t, func(t *testing.T, hugo string) {
 		for _, file := range []string{"hugo.toml", "hugo.yaml", "hugo.json", "config/_default/hugo.toml"} {
-			t.Run(filepath.Base(filepath.Dir(file))+filepath.Ext(file), func(t *testing.T) {
+			t.Run(strings.ReplaceAll(file, "/", " "), func(t *testing.T) {
 				source := testenv.NewHugoSite(t, hugo, file)
 				testenv.Run(t, source, "hugo-webmcp", "init")
 				testenv.Run(t, source, hugo)

@@ -58,7 +58,7 @@ jobs:
           hugo --minify --baseURL "${SITE_URL:?Set the repository variable SITE_URL}"
           hugo-webmcp build "$PUBLISH_DIR" --base-url "$SITE_URL"
       - name: Verify the folder
-        run: HUGO_WEBMCP_BASE_URL=$SITE_URL hugo-webmcp verify "$PUBLISH_DIR"
+        run: hugo-webmcp verify "$PUBLISH_DIR" --base-url "$SITE_URL"
 [[- if eq .Host "github"]]
       - uses: actions/upload-pages-artifact@v4
         with:
@@ -81,8 +81,7 @@ jobs:
           PROJECT: ${{ vars.CLOUDFLARE_PROJECT }}
 [[- end]]
       - name: Verify the live site
-        # The second try is for a CDN that has not caught up yet.
-        run: hugo-webmcp verify "$SITE_URL" || { sleep 60 && hugo-webmcp verify "$SITE_URL"; }
+        run: hugo-webmcp verify "$SITE_URL" --expect "$PUBLISH_DIR" --wait 15m
 
   weekly:
     if: github.event_name == 'schedule'

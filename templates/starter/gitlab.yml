@@ -33,7 +33,7 @@ pages:
 [[- end]]
     - hugo --minify --baseURL "$SITE_URL"
     - hugo-webmcp build "$PUBLISH_DIR" --base-url "$SITE_URL"
-    - HUGO_WEBMCP_BASE_URL=$SITE_URL hugo-webmcp verify "$PUBLISH_DIR"
+    - hugo-webmcp verify "$PUBLISH_DIR" --base-url "$SITE_URL"
   pages:
     publish: [[quote .PublishPath]]
   artifacts:
@@ -45,12 +45,9 @@ webmcp-live:
   stage: .post
   needs: [pages]
   rules:
-    # GitLab puts the files online a little after the job pages has ended.
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE != "schedule"
-      when: delayed
-      start_in: 2 minutes
   script:
-    - hugo-webmcp verify "$SITE_URL"
+    - hugo-webmcp verify "$SITE_URL" --expect "$PUBLISH_DIR" --wait 15m
 
 webmcp-weekly:
   extends: .webmcp

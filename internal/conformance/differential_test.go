@@ -14,7 +14,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
 )
 
-var seeds = flag.Int("sites", 12, "how many random sites to compare with Hugo")
+var seeds = flag.Int("sites", 16, "how many random sites to compare with Hugo")
 
 // pool holds no two terms that share a page under any of the random settings: no reader could tell those apart.
 var pool = []string{

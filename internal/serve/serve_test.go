@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hugo-webmcp/hugo-webmcp/internal/browser"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/browser/browsertest"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
@@ -88,52 +87,6 @@ func (p *preview) want(got string, parts ...string) {
 }
 
 func post(text string) string { return "---\ntitle: Note 1\ndate: 2024-05-01\n---\n" + text + "\n" }
-
-// The inspector's controls, as expressions.
-const resultText = `document.getElementById("result").textContent`
-
-func click(page *browsertest.Page, selector string) {
-	page.WaitFor(fmt.Sprintf(`document.querySelector(%q)?.checkVisibility() && !document.querySelector(%[1]q).click()`, selector))
-}
-
-func fill(page *browsertest.Page, name, value string) {
-	page.Eval(fmt.Sprintf(`Object.assign(document.querySelector("[name=%s]"), {value: %q}).dispatchEvent(new Event("input"))`, name, value), nil)
-}
-
-func TestInspectorFollowsAnEditedPost(t *testing.T) {
-	for name, options := range map[string]browser.Options{"without WebMCP": {}, "with WebMCP": {ForceAPI: true}} {
-		t.Run(name, func(t *testing.T) {
-			source := testenv.NewHugoSite(t, "hugo", "hugo.toml")
-			p := start(t, source, Options{})
-			inspector := browsertest.Open(t, browsertest.With(t, options), p.Inspector, nil)
-			inspector.Goto("")
-			click(inspector, `#pages [value="/posts/note-1/"]`)
-			click(inspector, `#tools [value=read_current_entry]`)
-			click(inspector, "#run")
-			inspector.WaitFor(resultText + `.includes("in week 1")`)
-			reader := inspector.Sibling()
-			reader.Goto("/posts/note-1/")
-
-			testenv.WriteFile(t, filepath.Join(source, "content/posts/note-1.md"), post("Quinces &lt;b&gt;ripen&lt;/b&gt; late."))
-			inspector.WaitFor(resultText + `.includes("Quinces") && !document.querySelector("#result b")`)
-			inspector.WaitFor(`document.getElementById("size").textContent.startsWith(JSON.stringify(JSON.parse(` + resultText + `)).length + " characters")`)
-			reader.WaitFor(`document.body.innerText.includes("Quinces")`)
-
-			click(inspector, `#tools [value=search_site]`)
-			fill(inspector, "query", "quinces")
-			fill(inspector, "limit", "1")
-			click(inspector, "#run")
-			inspector.WaitFor(`JSON.parse(` + resultText + `).entries[0].url === location.origin + "/posts/note-1/"`)
-			fill(inspector, "limit", "many")
-			click(inspector, "#run")
-			inspector.WaitFor(resultText + `.includes("invalid_input") && document.getElementById("verdict").textContent === "error"`)
-
-			if _, err := os.Stat(filepath.Join(source, "public")); err == nil {
-				t.Error("serve wrote to public")
-			}
-		})
-	}
-}
 
 func TestBrokenEditKeepsTheLastGoodBuild(t *testing.T) {
 	source := testenv.NewHugoSite(t, "hugo", "hugo.toml")

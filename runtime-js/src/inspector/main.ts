@@ -58,6 +58,7 @@ frame.addEventListener("load", () => {
   history.replaceState(null, "", `#${currentURL}`);
   Object.assign(byId("address"), { href: currentURL, textContent: page ? currentURL : "Another site" });
   renderPages();
+  document.querySelector("#pages [aria-current=true]")?.scrollIntoView({ block: "nearest" });
   inspect(page, rebuilt);
   rebuilt = false;
 });

@@ -5,6 +5,8 @@ import { followStatus } from "./status.ts";
 if (frameElement?.id === "webmcp-inspected") {
   // The stand-in also replaces a native API, so that the inspector acts alike in every browser.
   Object.defineProperty(document, "modelContext", { value: undefined, configurable: true });
+  // By this the site's script would take it that the host makes tools of forms.
+  Reflect.deleteProperty(SubmitEvent.prototype, "agentInvoked");
   ensureModelContext();
 } else {
   const ownBuild = Number((document.currentScript as HTMLScriptElement).src.split("?")[1]);

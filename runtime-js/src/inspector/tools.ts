@@ -24,6 +24,7 @@ function typedFor({ name }: RegisteredTool): Map<string, string> {
 
 function clearResult(): void {
   turn++;
+  byId("waiting").hidden = true;
   showResult();
 }
 
@@ -51,11 +52,14 @@ export async function callTool(): Promise<void> {
   const tool = chosen();
   if (!tool || !context) return;
   const [ownTurn, start] = [++turn, performance.now()];
+  byId("waiting").hidden = !!tool.annotations?.readOnlyHint;
   const outcome: Outcome = await context.executeTool(tool, inputFrom(schemaOf(tool), typedFor(tool))).then(
     (returned) => outcomeOf(returned ?? ""),
     (failure) => ({ text: `${failure.cause ?? failure}`, isError: true }),
   );
-  if (ownTurn === turn) showResult(outcome, performance.now() - start);
+  if (ownTurn !== turn) return;
+  byId("waiting").hidden = true;
+  showResult(outcome, performance.now() - start);
 }
 
 /** Takes the tools of a page that has loaded. After a rebuild, a read-only call on show is made again. */

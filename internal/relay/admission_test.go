@@ -17,7 +17,7 @@ import (
 // firstMessage returns the greeting that a socket gets, or the code that it is closed with.
 func firstMessage(t *testing.T, conn *websocket.Conn) (greeting, websocket.StatusCode) {
 	t.Helper()
-	defer conn.CloseNow()
+	defer conn.CloseNow() //nolint:errcheck // The relay may have closed it.
 	_, data, err := conn.Read(t.Context())
 	if err != nil {
 		return greeting{}, websocket.CloseStatus(err)

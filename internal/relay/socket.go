@@ -72,7 +72,7 @@ func (s *socket) Write(ctx context.Context, message jsonrpc.Message) error {
 func (s *socket) Close() error {
 	s.once.Do(func() {
 		close(s.closed)
-		s.conn.CloseNow()
+		_ = s.conn.CloseNow() // It fails only if the socket is closed already.
 	})
 	return nil
 }

@@ -26,7 +26,7 @@ const (
 	listBytes     = "Largest first page of a list tool, KB"
 
 	queries = 11
-	repeats = 5
+	repeats = 10
 )
 
 func (b *bench) compareCosts(posts, large int) error {
@@ -136,26 +136,28 @@ func (b *bench) measureFirstSearch(h *host, e engine, query string, results figu
 	})
 }
 
-// measureCPU asks each query once, which fetches its files, and then again.
+// measureCPU asks each query once, which fetches its files, and then again. It takes means, as the clock is coarse.
 func measureCPU(v visit, e engine, results figures) error {
-	for i := range queries {
-		for _, step := range []struct {
-			row   string
-			times int
-		}{{nextCPU, 1}, {warmCPU, repeats}} {
-			before, err := v.cpu()
-			for n := 0; n < step.times && err == nil; n++ {
-				_, err = v.search(sitegen.Keywords(i))
-			}
-			if err != nil {
-				return err
-			}
-			after, err := v.cpu()
-			if err != nil {
-				return err
-			}
-			results.add(step.row, e, (after-before)/float64(step.times))
+	if _, err := v.search(sitegen.Keywords(queries)); err != nil {
+		return err
+	}
+	for _, row := range []string{nextCPU, warmCPU} {
+		calls := queries
+		if row == warmCPU && !e.wholeIndex {
+			calls *= repeats
 		}
+		before, err := v.cpu()
+		for i := 0; i < calls && err == nil; i++ {
+			_, err = v.search(sitegen.Keywords(i % queries))
+		}
+		if err != nil {
+			return err
+		}
+		after, err := v.cpu()
+		if err != nil {
+			return err
+		}
+		results.add(row, e, (after-before)/float64(calls))
 	}
 	return nil
 }

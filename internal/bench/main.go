@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -27,7 +28,7 @@ type bench struct {
 	engines []engine
 	// sites holds what Hugo built, and may outlast the run; scratch does not.
 	sites, scratch string
-	runs           int
+	runs, queries  int
 }
 
 func main() {
@@ -45,9 +46,10 @@ func run() error {
 	peers := flag.String("peers", "Pagefind,MiniSearch,Fuse", "the peers to run")
 	flag.StringVar(&b.sites, "keep", "", "folder in which to keep the generated sites for the next run")
 	flag.IntVar(&b.runs, "runs", 3, "builds to take the median of")
+	flag.IntVar(&b.queries, "queries", 500, "the most queries to take from a labelled set, evenly spaced")
 	flag.Parse()
-	if b.runs < 1 || *posts < 0 || *large > 0 && *posts == 0 {
-		return fmt.Errorf("-runs must be at least 1, and -large needs -posts to compare with")
+	if min(b.runs, b.queries) < 1 || *posts < 0 || *large > 0 && *posts == 0 {
+		return errors.New("-runs and -queries must be at least 1, and -large needs -posts to compare with")
 	}
 
 	var stop context.CancelFunc

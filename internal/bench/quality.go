@@ -97,7 +97,7 @@ func (b *bench) phrasings(s set) (typed, rarest []string, err error) {
 
 // score gives the mean nDCG@10 of one phrasing of a set's queries.
 func (b *bench) score(e engine, s set, texts []string) (float64, error) {
-	count := len(texts)
+	count := min(len(texts), b.queries)
 	if e.mostQueries > 0 {
 		count = min(count, e.mostQueries)
 	}

@@ -2,6 +2,7 @@ package data
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
 )
+
+// The same cases in every run; -rapid.seed tries others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // failer is what testing.T and rapid.T share.
 type failer interface {

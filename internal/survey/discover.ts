@@ -1,7 +1,7 @@
 /** Finds a site's pages, languages, taxonomies and term pages. The types mirror survey.go. */
 import { isBelow, join, parentOf, Roots } from "./address.ts";
 import { ownFeed, pagedList, readList } from "./lists.ts";
-import { digest, load, mapSome, type Page, textOf } from "./page.ts";
+import { digest, load, loadXML, mapSome, type Page, textOf } from "./page.ts";
 
 export interface Question {
   roots: string[];
@@ -70,7 +70,7 @@ class Explorer {
   async readSitemaps(): Promise<void> {
     const queue = new Set([`${this.roots.base}sitemap.xml`]);
     for (const url of queue) {
-      const { document } = await load(url);
+      const document = await loadXML(url);
       for (const location of document?.querySelectorAll("sitemap > loc, url > loc") ?? []) {
         const local = this.roots.local(textOf(location));
         if (local === undefined) continue;

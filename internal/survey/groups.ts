@@ -17,6 +17,8 @@ export interface Group {
   constant: boolean;
   /** They are also on a page that is no term's. */
   shared: boolean;
+  /** A page that is no term's has links in the same place, as it has a box of random posts. */
+  widget: boolean;
 }
 
 export const targetOf = ({ link }: Sighting): string => link.key ?? link.url;
@@ -38,6 +40,7 @@ function blocksOf(links: Link[]): Map<string, Link[]> {
 /** `terms` has each term's pages, and `controls` are pages of other kinds. */
 export function groupLinks(terms: Page[][], controls: Page[], mayBeMember: (link: Link) => boolean): Group[] {
   const onControls = new Set(controls.flatMap((page) => [...blocksOf(page.links.filter(mayBeMember)).keys()]));
+  const controlSlots = new Set(controls.flatMap(({ links }) => links.map(({ slot }) => slot)));
   const pages = terms.flatMap((pages, term) =>
     pages.map((page) => ({ page, term, blocks: blocksOf(page.links.filter(mayBeMember)) })),
   );
@@ -60,7 +63,8 @@ export function groupLinks(terms: Page[][], controls: Page[], mayBeMember: (link
       const shared = usual && onControls.has(text);
       const constant = shared || (seen > 1 && usual && seen === pagesWithSlot.get(slot));
       const name = constant ? `${slot} ${shared}` : shape;
-      const group = groups.get(name) ?? { sightings: [], constant, shared };
+      const group = groups.get(name) ?? { sightings: [], constant, shared, widget: true };
+      group.widget &&= controlSlots.has(slot);
       groups.set(name, group);
       for (const link of links) groupOf.set(link, group);
     }

@@ -115,11 +115,15 @@ export async function readMembers(groups: Group[], evidence: Evidence): Promise<
   for (const group of groups) judged.push(await judge(group, evidence));
   judged.sort((a, b) => b.score - a.score);
   const confirmed = judged.find(({ fit = 0, shared }) => fit >= (shared ? 1 : CONFIRMED));
-  const main = confirmed ?? judged.find(({ plausible }) => plausible);
+  const likely = judged.find(({ plausible }) => plausible);
+  // Some themes wrap the list in a nav. It still differs from term to term, as a menu does not.
+  const suspect = !likely || (likely.constant && evidence.termCount > 1);
+  const varying = suspect ? judged.find(({ constant, widget, score }) => !constant && !widget && score > 0) : undefined;
+  const main = confirmed ?? varying ?? likely;
   const cards = new Cards();
   const reading: Reading = { members: cards.members, doubtful: [], mentioned: [], sure: false };
   if (!main) return reading;
-  reading.sure = !!confirmed || (main.fit === undefined && !(main.constant && evidence.termCount > 1));
+  reading.sure = !!confirmed || (main.fit === undefined && !suspect);
   const mainTags = main.sightings[0]?.link.tags;
   const mainDepth = cardDepth(main.sightings);
   cards.add(main.sightings, mainDepth);
@@ -137,10 +141,12 @@ export async function readMembers(groups: Group[], evidence: Evidence): Promise<
     const verdict = await feedsConfirm(further, cards, evidence);
     if (verdict ?? (twin || (alike && isSibling(further, main, mainDepth)))) {
       cards.add(further, twin || alike ? mainDepth : cardDepth(further));
-    } else if (verdict === undefined && group.plausible && !inCards.length) {
+    } else if (group.widget || inCards.length) {
+      // Neither the furniture nor an excerpt says anything of the term.
+    } else if (verdict === undefined && group.plausible) {
       reading.doubtful.push(...further.filter(({ link }) => link.key !== undefined));
       if (!confirmed && main.score - group.score < CLEAR_LEAD) reading.sure = false;
-    } else if (!inCards.length) reading.mentioned.push(...further);
+    } else reading.mentioned.push(...further);
   }
   return reading;
 }

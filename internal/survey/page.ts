@@ -72,6 +72,12 @@ export function load(url: string): Promise<Loaded> {
   });
 }
 
+/** Templates often put a blank line before the XML declaration. Crawlers forgive that, and a browser does not. */
+export async function loadXML(url: string): Promise<Document | undefined> {
+  const response = await fetch(url).catch(() => undefined);
+  return response?.ok ? new DOMParser().parseFromString((await response.text()).trimStart(), "text/xml") : undefined;
+}
+
 /** Maps with a few at a time, so that only a few documents are alive at once. */
 export async function mapSome<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
   const results: R[] = [];
@@ -196,7 +202,7 @@ export function digest({ url, document }: Loaded, roots: Roots, scope = ""): Pag
 
 /** The local addresses of a feed's items. Undefined if there is no feed at `url`. */
 export async function loadFeed(url: string, roots: Roots): Promise<string[] | undefined> {
-  const { document } = await load(url);
+  const document = await loadXML(url);
   if (!document || !/^(rss|feed)$/.test(document.documentElement.localName)) return undefined;
   return [...document.querySelectorAll('item > link, entry > link:is([rel="alternate"], :not([rel]))')].flatMap(
     (link) => roots.local(link.getAttribute("href") ?? textOf(link), url) ?? [],

@@ -111,7 +111,7 @@ func NewReader(ctx context.Context, b *browser.Browser, roots Roots, transport h
 type withBlankPage struct{ site http.RoundTripper }
 
 func (w withBlankPage) RoundTrip(request *http.Request) (*http.Response, error) {
-	if browser.TypeOf(request) == "XHR" {
+	if kind := browser.TypeOf(request); kind == "XHR" || kind == "Fetch" {
 		return w.site.RoundTrip(request)
 	}
 	header := http.Header{"Content-Type": {"text/html"}}

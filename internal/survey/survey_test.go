@@ -116,12 +116,14 @@ func TestThemes(t *testing.T) {
 				content, want := posts(26, "go", "web", "rare", "odd", "café")
 				source := testenv.Files(t, string(layouts)+content+"-- hugo.toml --\nbaseURL = 'https://example.org/'\ntitle = 'Notes'\n"+lines+"\n")
 				found, roots := readAll(t, testenv.Hugo(t, source, "--quiet"), true)
+				// Only a feed can prove that the links in a nav are the list.
+				unsure := strings.Contains(theme, "docs") && strings.Contains(lines, "disableKinds")
 				for key, term := range found {
 					var got []string
 					for _, member := range term.Members {
 						got = append(got, roots.Key(member.URL))
 					}
-					if tag := filepath.Base(key); !slices.Equal(slices.Sorted(slices.Values(got)), want[tag]) || !term.Sure || len(term.Doubtful) > 0 {
+					if tag := filepath.Base(key); !slices.Equal(slices.Sorted(slices.Values(got)), want[tag]) || term.Sure == unsure || len(term.Doubtful) > 0 {
 						t.Errorf("%s (sure: %t) lists %q and perhaps %q, want %q", key, term.Sure, got, term.Doubtful, want[tag])
 					}
 				}

@@ -20,10 +20,10 @@ var (
 	onEntries  = slices.Sorted(slices.Values(append([]string{"read_current_entry"}, everywhere...)))
 )
 
-// testSite renders the test site, with toml as its webmcp.toml.
-func testSite(t testing.TB, toml string) (public string, cfg *config.Config) {
+// testSite renders the test site with an empty webmcp.toml.
+func testSite(t testing.TB) (public string, cfg *config.Config) {
 	t.Helper()
-	source := files{config.FileName: toml}.writeTo(t, testenv.TestSite(t))
+	source := files{config.FileName: ""}.writeTo(t, testenv.TestSite(t))
 	cfg = must(config.Load(source, ""))
 	cfg.TrustKeys = []string{tokentest.PublicKey}
 	return testenv.Hugo(t, source, "--panicOnWarning"), cfg
@@ -64,7 +64,7 @@ func TestTestSiteInChromium(t *testing.T) {
 }
 
 func TestATokenSwitchesToolsOnDespiteABrokenHead(t *testing.T) {
-	public, cfg := testSite(t, "")
+	public, cfg := testSite(t)
 	visitor := browser.Options{TrustKeys: cfg.TrustKeys}
 
 	cfg.Tokens = []string{tokentest.Sign(tokentest.Spec{Origin: origin, OtherSigner: true}), tokentest.For(origin)}
@@ -118,7 +118,7 @@ func roundTrip(t *testing.T, public string, cfg *config.Config) {
 }
 
 func TestBuildRepeatsAndCleanRestores(t *testing.T) {
-	public, cfg := testSite(t, "")
+	public, cfg := testSite(t)
 	cfg.Tokens = []string{tokentest.For(origin)}
 	roundTrip(t, public, cfg)
 }
@@ -132,7 +132,7 @@ func TestSharedSitesRepeatAndRestore(t *testing.T) {
 }
 
 func TestEditingAPostLeavesOtherPagesAlone(t *testing.T) {
-	public, cfg := testSite(t, "")
+	public, cfg := testSite(t)
 	rendered := snapshot(t, public)
 	build(t, public, cfg)
 	built := snapshot(t, public)
@@ -164,7 +164,7 @@ func TestInstalledCommandNeedsNoCheckoutAndNoNode(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("GOBIN", bin)
 	testenv.Run(t, testenv.Root(), "go", "install", "./cmd/hugo-webmcp")
-	public, cfg := testSite(t, "")
+	public, cfg := testSite(t)
 	t.Setenv("PATH", bin)
 	testenv.Run(t, cfg.Source, "hugo-webmcp", "build")
 	if built := snapshot(t, public); !hasTools(built["posts/starters/index.html"]) || built["webmcp/site.json"] == "" {

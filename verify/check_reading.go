@@ -37,6 +37,8 @@ const (
 	longLine = 4
 	// A page with fewer runs than this may consist mostly of its comments or teasers.
 	longPage = 100
+	// This many words of a line must be absent from the page. Fewer may be an address that the host has masked.
+	staleWords = 3
 )
 
 type article struct {
@@ -125,11 +127,13 @@ func articleFaults(v *visit, read article, page *survey.Text) []diag.Finding {
 	content := unshown.ReplaceAllString(*read.Content, " ")
 	onPage := runsOf(page.All)
 	for line := range strings.Lines(content) {
-		if held, total := onPage.holds(line); total >= longLine && held == 0 || total >= 3*longLine && held*4 < total {
-			if !isPieced(line, shown) {
-				faults = append(faults, entryMismatch.At(v.url, "%s gives text that the page does not have: %q", currentEntry, clip(strings.TrimSpace(line), 80)))
-				break
-			}
+		held, total := onPage.holds(line)
+		foreign := total >= longLine && held == 0 || total >= 3*longLine && held*4 < total
+		// Ours takes every word from the page, so it is held to more than a tool that reads the Markdown source.
+		reworded := v.facts.Script != "" && held < total && len(absentWords(line, shown)) >= staleWords
+		if reworded || foreign && !isPieced(line, shown) {
+			faults = append(faults, entryMismatch.At(v.url, "%s gives text that the page does not have: %q", currentEntry, clip(strings.TrimSpace(line), 160)))
+			break
 		}
 	}
 
@@ -158,6 +162,11 @@ func articleFaults(v *visit, read article, page *survey.Text) []diag.Finding {
 // isPieced excuses a line that is made of scattered pieces of the page, as a table's row of images or a formula is:
 // it has the signs of such markup, and the page has each of its words.
 func isPieced(line, shown string) bool {
+	return strings.ContainsAny(line, "|![]$\\`") && len(absentWords(line, shown)) == 0
+}
+
+// absentWords gives the words of a line that are nowhere among a page's letters.
+func absentWords(line, shown string) []string {
 	words := strings.FieldsFunc(line, func(r rune) bool { return letters(string(r)) == "" })
-	return strings.ContainsAny(line, "|![]$\\`") && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(shown, letters(word)) })
+	return slices.DeleteFunc(words, func(word string) bool { return strings.Contains(shown, letters(word)) })
 }

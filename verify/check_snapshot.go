@@ -60,11 +60,12 @@ func (r *run) readSnapshot() (*snapshot, error) {
 		return stored, nil
 	}
 	text, err := textfile.Read(file)
-	if errors.Is(err, fs.ErrNotExist) && r.UpdateSnapshot {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && r.UpdateSnapshot:
 		return stored, nil
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, config.Invalid.At(file, "the snapshot does not exist yet").WithHint("Run `verify --update-snapshot` and commit the file.")
-	} else if err == nil {
+	case err == nil:
 		err = json.Unmarshal(text, stored)
 	}
 	if err == nil && stored.Version != snapshotVersion {

@@ -31,7 +31,9 @@ func (r *run) noteURLs(tool string, page *listing) {
 	for _, e := range page.Entries {
 		note(e.URL)
 		// Ours gives no section for an entry that it holds no text of, such as one that Hugo lists and does not render.
-		r.unpublished[e.URL] = r.build != nil && e.Section == nil
+		if r.build != nil {
+			r.published[r.key(e.URL)] = e.Section != nil
+		}
 	}
 	for _, t := range page.Tags {
 		note(t.URL)
@@ -71,7 +73,7 @@ func (r *run) checkURLs(ctx context.Context) {
 			r.checked(urlsCheck)
 		case err == nil && (response.Status == http.StatusNotFound || response.Status == http.StatusGone):
 			finding := urlBroken.At(address, "%s returns a URL that gives status %d", r.returned[address], response.Status)
-			if r.listed[r.key(address)] && r.unpublished[address] {
+			if published, known := r.published[r.key(address)]; known && !published && r.listed[r.key(address)] {
 				finding = finding.WithSeverity(diag.Warning).WithHint("A term page has the same dead link. Publish the page, or take it off the list.")
 			}
 			r.checked(urlsCheck, finding)

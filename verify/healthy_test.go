@@ -63,12 +63,13 @@ func TestOddButHealthySite(t *testing.T) {
 	s.remove("content/posts/p{0,1,2,3,4}*")
 	s.write("content/topics/yeast.md", "---\ntitle: Yeast\ndate: 2023-01-01\ntags: [bread]\n---\nA section may have a taxonomy's name.\n")
 	s.write("content/posts/moves.md", "---\ntitle: Moves\ndate: 2023-01-02\n---\nIt sends the reader on.\n")
+	s.write("content/posts/404.md", "---\ntitle: Not found\ndate: 2023-01-03\n---\nA post on error pages is none itself.\n")
 	testenv.Hugo(t, s.dir, "--quiet", "--cleanDestinationDir")
 	s.replace("public/posts/moves/index.html", "</main>", `</main><script>onload = () => setTimeout(() => location.replace("/posts/p50/"), 20)</script>`)
 	s.write("public/slides/index.html", `<script src="https://cdn.example/lib.js"></script><script>alert("Hello"); lib.start()</script>`)
 	s.write("public/tags/left-over/index.html", s.read("public/tags/bread/index.html"))
 	s.build("--token", goodToken)
-	s.verify("public", "--page", "/slides/", "--page", "/posts/moves/").expect(0)
+	s.verify("public", "--page", "/slides/", "--page", "/posts/moves/", "--page", "/posts/404/").expect(0)
 }
 
 func TestToolsWithOtherNames(t *testing.T) {

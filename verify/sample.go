@@ -98,7 +98,7 @@ func (r *run) classify() map[string]stop {
 		switch {
 		case special[key] != "":
 			found = special[key]
-		case path.Base(key) == "404":
+		case path.Base(key) == "404" && !page.InSitemap && (key == "404" || special[path.Dir(key)] == kindHome):
 			found = kindNotFound
 		case pager.MatchString(key):
 			found = kindPager

@@ -90,9 +90,10 @@ type run struct {
 	unoffered map[string]unoffered
 	offered   map[string]bool
 	// returned has the tool that gave each URL; listed has the keys of the members of term pages.
-	returned    map[string]string
-	listed      map[string]bool
-	unpublished map[string]bool
+	returned map[string]string
+	listed   map[string]bool
+	// published tells, by key, whether our tools hold the text of an entry that they returned.
+	published map[string]bool
 	// newest has an entry of each language, as the tools give it.
 	newest []string
 }
@@ -130,7 +131,7 @@ func Run(ctx context.Context, site string, options Options) (*Report, error) {
 
 func prepare(ctx context.Context, site string, options Options) (r *run, err error) {
 	r = &run{Options: options, claimed: map[string]bool{}, returned: map[string]string{}, listed: map[string]bool{},
-		unoffered: map[string]unoffered{}, offered: map[string]bool{}, unpublished: map[string]bool{}}
+		unoffered: map[string]unoffered{}, offered: map[string]bool{}, published: map[string]bool{}}
 	r.Config, r.Timeout = cmp.Or(r.Config, config.Default()), cmp.Or(r.Timeout, defaultTimeout)
 	if r.Progress == nil {
 		r.Progress = func(string) {}

@@ -192,7 +192,7 @@ func (t *Tab) Call(ctx context.Context, name string, input any) (Result, error) 
 		grace, cancel := context.WithTimeout(t.alive, time.Second)
 		defer cancel()
 		// If this fails the page is hung or gone, and err already says so.
-		_ = send(grace, t, webmcp.CancelInvocation, webmcp.CancelInvocationParams{InvocationID: invoked.InvocationID})
+		_ = send(grace, t, webmcp.CancelInvocation, webmcp.CancelInvocationParams(invoked))
 		return Result{}, fmt.Errorf("calling %s: %w", name, err)
 	}
 	if response.Status != webmcp.InvocationStatusCompleted {

@@ -117,7 +117,9 @@ func (a *auditor) pointer(content []byte) {
 		a.ref(l.Lists, func(a *auditor, lists []byte) { a.table(decode[table](lists), (*auditor).listRows) })
 		a.ref(l.Search.Head, (*auditor).searchHead)
 		for i, part := range l.Documents.Parts {
-			a.ref(part, func(a *auditor, part []byte) { a.buckets(l.Documents.Path, i*l.Documents.Span, decode[tablePart](part)) })
+			a.ref(part, func(a *auditor, part []byte) {
+				a.buckets(l.Documents.Path, i*l.Documents.Span, decode[tablePart](part))
+			})
 		}
 		a.table(l.Search.Words, (*auditor).wordRows)
 	}

@@ -126,7 +126,7 @@ func TestStemming(t *testing.T) {
 	for tag, pairs := range map[string]string{
 		"en-US": "running:runs studies:study connection:connected care:caring car:cars",
 		"de":    "Häuser:Haus Katze:Katzen freundlich:freundlichen",
-		"fr":    "chevaux:cheval continuation:continuer nationales:national journal:journaux",
+		"fr":    "chevaux:cheval continuation:continuer régionales:régional journal:journaux",
 		"es":    "corriendo:correr canción:canciones",
 		"pt-BR": "meninas:menino trabalhando:trabalhar",
 		"it":    "abbandonato:abbandonare gatti:gatto",

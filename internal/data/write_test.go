@@ -147,7 +147,7 @@ func TestSearchFindsExactlyTheEntriesWithAWord(t *testing.T) {
 		q.Offset = rapid.IntRange(0, max(len(want)-1, 0)).Draw(t, "offset")
 		tab.t = t
 		got := tab.ask(q)
-		if got.Total != len(want) || len(want) > 0 && !(slices.Contains(want, got.Items[0].URL) && strings.Contains(got.Items[0].Snippet, text)) {
+		if got.Total != len(want) || len(want) > 0 && (!slices.Contains(want, got.Items[0].URL) || !strings.Contains(got.Items[0].Snippet, text)) {
 			t.Fatalf("%+v gave %s, want one of %d", q, got.raw, len(want))
 		}
 	})

@@ -98,7 +98,9 @@ func TestAnyTitleStaysText(t *testing.T) {
 			t.Fatal(err)
 		}
 		document, _ := goquery.NewDocumentFromReader(&rendered)
-		got := document.Find("body *").Map(func(_ int, s *goquery.Selection) string { return goquery.NodeName(s) + " " + strings.TrimSpace(s.Text()) })
+		got := document.Find("body *").Map(func(_ int, s *goquery.Selection) string {
+			return goquery.NodeName(s) + " " + strings.TrimSpace(s.Text())
+		})
 		row := text + ": " + text
 		if want := []string{"h1 " + text, "blockquote " + text, "p " + text, "h2 " + text, "ul " + row, "li " + row, "a " + text, "h1 " + text}; !slices.Equal(got, want) {
 			t.Fatalf("%s reads as %q", files["llms.txt"], got)

@@ -141,7 +141,7 @@ func (r *Repeats) restore(parent *html.Node, inInteractive bool) (restored int) 
 		id, _ := strconv.Atoi(n.Attr[0].Val)
 		p, letter := r.parts[id], n.FirstChild
 		if letter != nil && letter == n.LastChild && letter.Type == html.TextNode && letter.Data == "x" &&
-			n.Namespace == p.tree.Namespace && parent.Namespace == "" && !(inInteractive && p.interactive) {
+			n.Namespace == p.tree.Namespace && parent.Namespace == "" && (!inInteractive || !p.interactive) {
 			n.Attr, n.FirstChild, n.LastChild = p.tree.Attr, nil, nil
 			copyChildren(n, p.tree, make([]html.Node, p.nodes-1))
 			restored++

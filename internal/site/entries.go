@@ -31,7 +31,7 @@ func (r *Reader) findSections(l *language) {
 			continue
 		}
 		article := typesTell && p.Type == "article"
-		isList := p.isList() || p.hasChildren && !article && !(feedsTell && p.fromFeed.title != "")
+		isList := p.isList() || p.hasChildren && !article && (!feedsTell || p.fromFeed.title == "")
 		if p.kind = KindEntry; isList {
 			p.kind = KindSection
 		}

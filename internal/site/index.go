@@ -78,7 +78,7 @@ func readIndex(fsys fs.FS, file string) ([]indexRecord, error) {
 	}
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(raw, &fields) != nil {
-		return records, nil
+		return records, nil //nolint:nilerr // valid JSON of another shape is some other file, not a broken index
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		var record indexRecord

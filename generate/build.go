@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/bundle"
@@ -38,7 +39,6 @@ type build struct {
 	tokens    *tokens
 	formRules *forms.Rules
 
-	repeats *page.Repeats
 	plans   []pagePlan // by index in pages
 	site    *site.Site
 	script  bundle.Output
@@ -80,9 +80,15 @@ func (b *build) plan(ctx context.Context) error {
 func (b *build) readSite(ctx context.Context) error {
 	b.reportLinks()
 	reader := site.NewReader(site.Options{FS: b.dir.FS(), Config: b.options.Config, Manifest: b.manifest})
-	b.repeats = b.learnRepeats()
+	repeats := b.learnRepeats()
+	parsers := sync.Pool{New: func() any { return &page.Parser{Repeats: repeats} }}
 	b.plans = make([]pagePlan, len(b.pages))
-	if err := b.eachPage(ctx, "Reading", func(i int) { b.plans[i] = b.scan(b.pages[i], reader) }); err != nil {
+	err := b.eachPage(ctx, "Reading", func(i int) {
+		parser := parsers.Get().(*page.Parser)
+		defer parsers.Put(parser)
+		b.plans[i] = b.scan(b.pages[i], parser, reader)
+	})
+	if err != nil {
 		return err
 	}
 	s, findings, err := reader.Finish()

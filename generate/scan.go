@@ -72,7 +72,7 @@ func (b *build) learnRepeats() *page.Repeats {
 }
 
 // scan reads and parses one page, hands it to the reader, and notes where its edits go.
-func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
+func (b *build) scan(file string, parser *page.Parser, reader *site.Reader) (plan pagePlan) {
 	loaded, err := b.loadPage(file)
 	if err == nil {
 		defer loaded.Close()
@@ -93,7 +93,7 @@ func (b *build) scan(file string, reader *site.Reader) (plan pagePlan) {
 	plan.insertions = htmledit.KeepCharset(original, plan.head)
 
 	located, hasForms := forms.Locate(original)
-	doc, err := b.repeats.Parse(located)
+	doc, err := parser.Parse(located)
 	if err == nil {
 		reader.Add(file, doc)
 		if hasForms {

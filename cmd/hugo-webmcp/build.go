@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,10 +18,6 @@ import (
 )
 
 func init() { commands = append(commands, buildCommand) }
-
-// Most of a build's heap is text, which the collector need not scan. Collecting sooner than by default
-// costs little time and saves much memory.
-const buildGCPercent = 50
 
 func buildCommand(a *app) *cobra.Command {
 	var (
@@ -49,7 +44,7 @@ func buildCommand(a *app) *cobra.Command {
 				options.Config.Tokens = tokens
 			}
 			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(buildGCPercent)
+				paceCollector()
 			}
 			bar := newProgressBar()
 			options.Progress = bar.show

@@ -22,6 +22,7 @@ const (
 	firstRounds   = "First search, rounds"
 	sentenceBytes = "First search for a sentence, KB"
 	warmCPU       = "Warm search, CPU ms"
+	idleCPU       = "Warm call that does no search, CPU ms"
 	nextCPU       = "Search for new words, CPU ms"
 	listBytes     = "Largest first page of a list tool, KB"
 
@@ -58,6 +59,7 @@ func (b *bench) compareCosts(posts, large int) error {
 		{firstRounds, atMost(4)},
 		{name: sentenceBytes},
 		{warmCPU, atMost(10)},
+		{name: idleCPU},
 		{name: nextCPU},
 		{listBytes, atMost(50)},
 	})
@@ -141,25 +143,30 @@ func measureCPU(v visit, e engine, results figures) error {
 	if _, err := v.search(sitegen.Keywords(queries)); err != nil {
 		return err
 	}
-	for _, row := range []string{nextCPU, warmCPU} {
-		calls := queries
-		if row == warmCPU && !e.wholeIndex {
-			calls *= repeats
-		}
+	measure := func(row string, calls int, call func(query string) error) error {
 		before, err := v.cpu()
 		for i := 0; i < calls && err == nil; i++ {
-			_, err = v.search(sitegen.Keywords(i % queries))
+			err = call(sitegen.Keywords(i % queries))
 		}
 		if err != nil {
 			return err
 		}
 		after, err := v.cpu()
-		if err != nil {
-			return err
-		}
 		results.add(row, e, (after-before)/float64(calls))
+		return err
 	}
-	return nil
+	search := func(query string) error { _, err := v.search(query); return err }
+	if err := measure(nextCPU, queries, search); err != nil {
+		return err
+	}
+	if e.wholeIndex {
+		return measure(warmCPU, queries, search)
+	}
+	if err := measure(warmCPU, queries*repeats, search); err != nil || v.peer {
+		return err
+	}
+	// A query with no word leaves what every call costs: the browser's dispatch, and revalidating the pointer.
+	return measure(idleCPU, queries*repeats, func(string) error { return search("?") })
 }
 
 // download gives the kilobytes that a new visitor fetches, script included.

@@ -11,10 +11,18 @@ import (
 )
 
 // Parse builds the tree that a browser would. It fails on more than 512 nested elements.
-func Parse(raw []byte) (*html.Node, error) { return (*Repeats)(nil).Parse(raw) }
+func Parse(raw []byte) (*html.Node, error) { return new(Parser).Parse(raw) }
 
-// Parse is the package's Parse, made quicker by what r has learnt. The tree shares its attributes with others.
-func (r *Repeats) Parse(raw []byte) (*html.Node, error) {
+// Parser parses one page after another, and reuses its memory.
+type Parser struct {
+	// Repeats, if set, make it quicker.
+	Repeats *Repeats
+	// copies are the nodes for the repeated elements of one page, of which spare are still free.
+	copies, spare []html.Node
+}
+
+// Parse is the package's Parse. The tree shares its attributes with others, and is valid until the next call.
+func (p *Parser) Parse(raw []byte) (*html.Node, error) {
 	// The sniffer sees only 1 KB, and would take UTF-8 that starts as ASCII for Windows-1252.
 	if !utf8.Valid(raw) {
 		encoding, _, _ := charset.DetermineEncoding(raw, "")
@@ -24,7 +32,7 @@ func (r *Repeats) Parse(raw []byte) (*html.Node, error) {
 		}
 	}
 	raw = bytes.TrimPrefix(raw, []byte("\ufeff"))
-	if doc := r.parse(raw); doc != nil {
+	if doc := p.shortCut(raw); doc != nil {
 		return doc, nil
 	}
 	return html.Parse(bytes.NewReader(raw))

@@ -2,7 +2,9 @@ package page
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
+	"net"
 	"slices"
 	"strconv"
 
@@ -12,7 +14,7 @@ import (
 
 // Repeats are elements that a theme writes byte for byte on many pages: menus, icons, inline styles.
 // They are often most of a page, so each is parsed once and copied into the pages' trees.
-// A nil Repeats has none. It is safe for concurrent use.
+// It is safe for concurrent use.
 type Repeats struct {
 	parts []*part
 	// byOpening indexes parts by their first bytes, longest part first.
@@ -22,7 +24,7 @@ type Repeats struct {
 type part struct {
 	source []byte
 	// standIn takes the source's place for the parser: the same tag around one letter.
-	standIn string
+	standIn []byte
 	tree    *html.Node
 	nodes   int
 	// interactive is set when it holds a link or a button, which would end one that is open around it.
@@ -80,7 +82,7 @@ func (r *Repeats) add(source []byte) {
 		return
 	}
 	p := &part{source: source, tree: tree, nodes: 1}
-	p.standIn = "<" + tree.Data + " " + standInLabel + "=" + strconv.Itoa(len(r.parts)) + ">x</" + tree.Data + ">"
+	p.standIn = fmt.Appendf(nil, "<%s %s=%d>x</%[1]s>", tree.Data, standInLabel, len(r.parts))
 	for n := range tree.Descendants() {
 		p.nodes++
 		p.interactive = p.interactive || n.DataAtom == atom.A || n.DataAtom == atom.Button
@@ -88,39 +90,43 @@ func (r *Repeats) add(source []byte) {
 	r.parts, r.byOpening[opening] = append(r.parts, p), append(r.byOpening[opening], p)
 }
 
-// parse gives the page's tree, or nil where the short cut could give another than the parser does.
-func (r *Repeats) parse(raw []byte) *html.Node {
-	if r == nil || bytes.Contains(raw, []byte(standInLabel)) {
+// shortCut gives the page's tree, or nil where it could give another than the HTML parser does.
+func (p *Parser) shortCut(raw []byte) *html.Node {
+	if p.Repeats == nil || bytes.Contains(raw, []byte(standInLabel)) {
 		return nil
 	}
-	pieces, replaced := r.shorten(raw)
+	pieces, nodes := p.Repeats.shorten(raw)
+	replaced := len(pieces) / 2
 	if replaced == 0 {
 		return nil
 	}
-	doc, err := html.Parse(bytes.NewReader(pieces))
+	clear(p.copies)
+	p.copies = slices.Grow(p.copies[:0], nodes)[:nodes]
+	p.spare = p.copies
+	doc, err := html.Parse(&pieces)
 	// A stand-in is missing if its bytes were no markup, as in a comment.
-	if err != nil || r.restore(doc, false) != replaced {
+	if err != nil || p.restore(doc, false) != replaced {
 		return nil
 	}
 	return doc
 }
 
-func (r *Repeats) shorten(raw []byte) (short []byte, replaced int) {
-	short = make([]byte, 0, len(raw)/2)
+// shorten cuts the page into pieces to read in turn, of which every second is a stand-in, and counts
+// the nodes that those stand for.
+func (r *Repeats) shorten(raw []byte) (pieces net.Buffers, nodes int) {
 	done := 0
 	for at := 0; ; at++ {
 		next := bytes.IndexByte(raw[at:], '<')
 		if at += next; next < 0 || len(raw)-at < openingLength {
-			return append(short, raw[done:]...), replaced
+			return append(pieces, raw[done:]), nodes
 		}
 		if raw[at+1] == '/' {
 			continue
 		}
 		for _, p := range r.byOpening[[openingLength]byte(raw[at:])] {
 			if bytes.HasPrefix(raw[at:], p.source) {
-				short = append(append(short, raw[done:at]...), p.standIn...)
-				done, replaced = at+len(p.source), replaced+1
-				at = done - 1
+				pieces, done = append(pieces, raw[done:at], p.standIn), at+len(p.source)
+				at, nodes = done-1, nodes+p.nodes
 				break
 			}
 		}
@@ -129,21 +135,21 @@ func (r *Repeats) shorten(raw []byte) (short []byte, replaced int) {
 
 // restore turns the stand-ins below parent into their parts, and counts them. It passes over one that the
 // parser has treated specially, as when it reopened a formatting element within.
-func (r *Repeats) restore(parent *html.Node, inInteractive bool) (restored int) {
+func (p *Parser) restore(parent *html.Node, inInteractive bool) (restored int) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		if n.Type != html.ElementNode || n.DataAtom == atom.Select {
 			continue
 		}
 		if len(n.Attr) != 1 || n.Attr[0].Key != standInLabel {
-			restored += r.restore(n, inInteractive || n.DataAtom == atom.A || n.DataAtom == atom.Button)
+			restored += p.restore(n, inInteractive || n.DataAtom == atom.A || n.DataAtom == atom.Button)
 			continue
 		}
 		id, _ := strconv.Atoi(n.Attr[0].Val)
-		p, letter := r.parts[id], n.FirstChild
-		if letter != nil && letter == n.LastChild && letter.Type == html.TextNode && letter.Data == "x" &&
-			n.Namespace == p.tree.Namespace && parent.Namespace == "" && (!inInteractive || !p.interactive) {
-			n.Attr, n.FirstChild, n.LastChild = p.tree.Attr, nil, nil
-			copyChildren(n, p.tree, make([]html.Node, p.nodes-1))
+		part, letter := p.Repeats.parts[id], n.FirstChild
+		if letter != nil && letter == n.LastChild && letter.Type == html.TextNode && letter.Data == "x" && part.nodes <= len(p.spare) &&
+			n.Namespace == part.tree.Namespace && parent.Namespace == "" && (!inInteractive || !part.interactive) {
+			n.Attr, n.FirstChild, n.LastChild = part.tree.Attr, nil, nil
+			p.spare = copyChildren(n, part.tree, p.spare)
 			restored++
 		}
 	}

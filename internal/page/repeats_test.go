@@ -26,9 +26,9 @@ func outline(out *strings.Builder, n *html.Node) *strings.Builder {
 }
 
 // tookShortCut fails the test if the short cut gives another tree than the parser.
-func tookShortCut(t *testing.T, r *Repeats, page []byte) bool {
+func tookShortCut(t *testing.T, p *Parser, page []byte) bool {
 	t.Helper()
-	got := r.parse(page)
+	got := p.shortCut(page)
 	if got == nil {
 		return false
 	}
@@ -63,7 +63,7 @@ func TestRepeatsGiveTheParsersTreeInAnyTagSoup(t *testing.T) {
 	const rounds, pages = 1500, 12
 	for range rounds {
 		element := soupElement(random, soupTags[random.IntN(11)], 3)
-		r := LearnRepeats([][]byte{[]byte(element), []byte(element)})
+		p := &Parser{Repeats: LearnRepeats([][]byte{[]byte(element), []byte(element)})}
 		for range pages {
 			var page string
 			for range 10 {
@@ -73,7 +73,7 @@ func TestRepeatsGiveTheParsersTreeInAnyTagSoup(t *testing.T) {
 					page += []string{"<!--", "<p title='", "<math>"}[random.IntN(3)]
 				}
 			}
-			if tookShortCut(t, r, []byte(page)) {
+			if tookShortCut(t, p, []byte(page)) {
 				taken++
 			}
 		}
@@ -98,9 +98,9 @@ func TestRepeatsGiveTheParsersTreeOnRealThemes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, taken := LearnRepeats(pages), 0
+		p, taken := &Parser{Repeats: LearnRepeats(pages)}, 0
 		for _, page := range pages {
-			if tookShortCut(t, r, page) {
+			if tookShortCut(t, p, page) {
 				taken++
 			}
 		}

@@ -15,7 +15,8 @@ import (
 func (r *Reader) assemble() *Site {
 	s := &Site{BaseURL: r.publicBase(), RelativeURLs: r.usesRelativeURLs(), Pages: map[string]Page{}, Evidence: r.evidence}
 	for _, l := range r.languages {
-		out := &l.Language
+		// A copy, as a pointer into l would keep every page's record in memory.
+		out := new(l.Language)
 		order := newestFirst{}
 		sections := map[string]int{}
 		for _, p := range l.pages {

@@ -63,9 +63,9 @@ export function dictionary(load: Load, index: SearchIndex) {
     const last = thorough ? Math.min(first + 2, shardOf(index.words, `${start}\uffff`)) : first;
     const shards = await Promise.all(index.words.shards.slice(first, last + 1).map((shard) => load(shard)));
     const completes = (form: string) => form.startsWith(start) && !stop.includes(form);
-    const rows = [...index.common, ...shards.flat()].filter(
-      (row) => !row[0].includes(" ") && formsOf(row).some(completes),
-    );
+    const rows = index.common
+      .concat(...shards)
+      .filter((row) => (row[1] || row[0]).includes(start) && !row[0].includes(" ") && formsOf(row).some(completes));
     return [...new Map(rows.map((row) => [row[0], row])).values()].sort(commonFirst).slice(0, MOST_COMPLETIONS);
   }
 

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	roomyHeap = 128 << 20
+	// Past the roomy heap a build holds mostly text, which the collector need not scan, so it can run often.
+	leastGrowth = 20
+	// The runtime scales its smallest heap, 4 MB, by this too.
+	mostGrowth = 1000
+)
+
+// paceCollector lets the heap fill to roomyHeap between collections, and keeps a larger one close to its live data.
+// One fixed GOGC either spends a tenth of a build on a small heap, or doubles a large one.
+func paceCollector() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := 100*roomyHeap/int64(live[0].Value.Uint64()+1) - 100
+	debug.SetGCPercent(int(min(max(percent, leastGrowth), mostGrowth)))
+	// The next collection frees this object, and so calls here again.
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
+}

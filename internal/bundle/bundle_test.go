@@ -18,6 +18,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/testenv"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 func model(sections ...string) *site.Site {

@@ -2,7 +2,6 @@ package data
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,9 +13,6 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
 )
-
-// The same cases in every run; -rapid.seed tries others.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 // failer is what testing.T and rapid.T share.
 type failer interface {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/bench/sitegen"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 // crowd has so many entries that the word which all share has a file of its own. Tests must not change it.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -124,35 +122,6 @@ func TestPlainPageInFirefox(t *testing.T) {
 	site := httptest.NewServer(browsertest.Dir(plainSite(t), "/"))
 	defer site.Close()
 	agent := relay(t, "--allow-origin", site.URL)
-	firefox(t, agent.link())
+	testenv.Firefox(t, agent.link())
 	usePlainPage(t, agent, true, true)
-}
-
-// firefox opens address in a real Firefox, which resolves no names and so reaches only loopback.
-func firefox(t *testing.T, address string) {
-	t.Helper()
-	program, err := exec.LookPath("firefox-esr")
-	if err != nil {
-		program = "firefox"
-	}
-	profile := t.TempDir()
-	var preferences strings.Builder
-	for _, preference := range []string{
-		`"network.dns.disabled", true`, `"network.trr.mode", 5`, `"network.proxy.type", 0`,
-		`"network.captive-portal-service.enabled", false`, `"network.connectivity-service.enabled", false`,
-		`"datareporting.policy.dataSubmissionEnabled", false`, `"browser.aboutwelcome.enabled", false`,
-	} {
-		fmt.Fprintf(&preferences, "user_pref(%s);\n", preference)
-	}
-	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences.String()), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	command := exec.CommandContext(t.Context(), program, "--headless", "--no-remote", "--profile", profile, address)
-	command.Env = append(os.Environ(), "HOME="+profile)
-	// Its child processes hold this pipe, so Wait returns only when they too have left the profile.
-	command.Stderr, command.WaitDelay = &strings.Builder{}, patience
-	if err := command.Start(); err != nil {
-		t.Fatalf("this test needs Firefox: %v", err)
-	}
-	t.Cleanup(func() { _ = command.Wait() })
 }

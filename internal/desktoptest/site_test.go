@@ -163,7 +163,7 @@ func TestBuiltSiteInFirefox(t *testing.T) {
 	site.Start()
 	defer site.Close()
 	agent := relay(t, "--allow-origin", base, "--site", base)
-	firefox(t, agent.link())
+	testenv.Firefox(t, agent.link())
 	eventually(t, func() error { return unless(len(agent.names()) == 2*len(siteTools), "tools are %q", agent.names()) })
 	for tool, input := range map[string]string{"search_site": `{"query":"bread"}`, "list_entries_by_tag": `{"tag":"spring boot"}`} {
 		// The site's own tools keep the plain names.

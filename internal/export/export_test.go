@@ -17,6 +17,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/site"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 var both = config.Exports{LLMSTxt: true, Markdown: true}

@@ -15,6 +15,7 @@ import (
 	"github.com/hugo-webmcp/hugo-webmcp/internal/forms"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/htmledit"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/page"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 func annotate(t rapid.TB, original []byte, blocks []config.Form, scriptTools ...string) []byte {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/htmledit"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 type attr = htmledit.Attr

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/config"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 var shops = config.Lookup{Name: "find_shop", Description: "Shops.", Filters: []config.LookupFilter{

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 type fataler interface{ Fatal(...any) }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 func TestNamesAreValidDistinctAndStable(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 )
 
 // checkForms holds the index, which remembers what it has split, to the plain tokeniser.

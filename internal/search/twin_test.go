@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/json"
-	"flag"
 	"math"
 	"os"
 	"strings"
@@ -15,9 +14,6 @@ import (
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/digest"
 )
-
-// The same cases in every run; -rapid.seed tries others.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 // twin calls the functions of testdata/twin.ts.
 func twin(t testing.TB) func(function, text string) string {

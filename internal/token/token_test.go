@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hugo-webmcp/hugo-webmcp/internal/diag"
+	_ "github.com/hugo-webmcp/hugo-webmcp/internal/testenv/seeded"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/token"
 	"github.com/hugo-webmcp/hugo-webmcp/internal/token/tokentest"
 )

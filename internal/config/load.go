@@ -79,7 +79,7 @@ func readFile(source, file string) (*layer, error) {
 			line, _ := syntax.Position()
 			file = fmt.Sprintf("%s:%d", file, line)
 		}
-		return nil, Invalid.At(file, "%v", err).WithHint("Write the file as TOML in UTF-8, with text in straight quotes.")
+		return nil, Invalid.At(file, "%v", err).WithHint("Write the file as TOML in UTF-8, with plain spaces and with text in straight quotes.")
 	}
 	return own, nil
 }

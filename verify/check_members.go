@@ -15,6 +15,10 @@ import (
 // `build` reports the same id.
 var termCollision, _ = diag.Lookup("term-collision")
 
+var termPageBroken = diag.Define("term-page-broken", diag.Warning,
+	"A page of a term's list does not load, so readers cannot reach entries that the tools give, and the two cannot be compared.",
+	"Deploy the whole folder that Hugo wrote. If the host was only busy, run `verify` again.")
+
 const (
 	shownURLs = 5
 	// mostAliases bounds the differing links of one term that are followed to see if they lead to one page.
@@ -34,7 +38,7 @@ func (c *comparison) judgeTerm(ctx context.Context, page *survey.Term, offers []
 	row := c.row(o.Tag, page.URL)
 	row.ToolCount, row.Pages = o.Count, len(page.Pages)
 	if page.Status != http.StatusOK {
-		c.settle(row, unchecked.At(page.URL, "the page of the term %q gave status %d", o.Tag, page.Status).WithHint(""))
+		c.settle(row, termPageBroken.At(page.URL, "the page of the term %q gave status %d", o.Tag, page.Status))
 		return
 	}
 
@@ -206,6 +210,8 @@ func (c *comparison) memberFindings(ctx context.Context, row *Term, page *survey
 		return mismatch(o.Count, faults...)
 	case len(faults) > 0:
 		return mismatch(o.members.total(), faults...)
+	case len(extra) > 0 && page.Broken:
+		return []diag.Finding{termPageBroken.At(page.URL, "%q in %s: the tool says %d and readers can reach %d, as %s", o.Tag, c.label(), o.Count, row.SiteCount, cut)}
 	case len(d.awayItems) > 0:
 		return doubt("the item %q links to %s, and no entry of the tool has its title", d.awayItems[0].Title, d.awayItems[0].URL)
 	case len(extra) > 0 && cut != "", page.Problem != "":

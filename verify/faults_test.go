@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -145,6 +146,20 @@ func TestLongCachedScriptIsAWarning(t *testing.T) {
 	s := handWritten(t)
 	headers("Cache-Control: public, max-age=86400")(s)
 	s.verify("public").expect(0).says("script-cached", "/webmcp.js", "86400")
+}
+
+func TestATermPageThatDoesNotLoadIsAWarning(t *testing.T) {
+	s := generated(t)
+	live := s.host(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/tags/bread/" {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		return r.URL.Path == "/tags/bread/"
+	})
+	s.verify(live).expect(0).has(verify.Warned, "taxonomy").says("term-page-broken", "Bread", "403")
+
+	s.remove("public/tags/spring-boot/page/6/index.html")
+	s.verify("public", "--strict").expect(1).has(verify.Warned, "taxonomy").says("term-page-broken", "says 59", "reach 50", "/page/6/", "404")
 }
 
 func TestTokensThatDoNotBlockADeploy(t *testing.T) {

@@ -11,6 +11,8 @@ export interface List {
   status: number;
   /** Why the list may be longer than `pages`. */
   problem?: string;
+  /** Set when that is because a later page did not load. */
+  broken?: boolean;
 }
 
 /** The list that `key` is a page of, if it has the form LIST/WORD/NUMBER. The word is the site's to choose. */
@@ -49,7 +51,10 @@ export async function readList(
       const next = await load(address);
       const page = digest(next, roots, scope);
       if (page) numbers.set(page, number);
-      else list.problem = `its page ${address} gave ${next.status ? `status ${next.status}` : "no answer"}`;
+      else {
+        list.problem = `its page ${address} gave ${next.status ? `status ${next.status}` : "no answer"}`;
+        list.broken = true;
+      }
       return page ?? [];
     });
     fresh = loadedPages.flat();

@@ -62,6 +62,8 @@ type Term struct {
 	Pages   []string
 	// Problem says why the list may be longer than Members.
 	Problem string
+	// Broken is set when that is because a later page did not load.
+	Broken bool
 	// UnlinkedPage is set when a further page exists that no link leads to.
 	UnlinkedPage bool
 	// Sure is false when another reading of the taxonomy's pages is about as good, or none lists anything.

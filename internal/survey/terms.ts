@@ -76,6 +76,7 @@ export async function readTerms(question: Question) {
       movedTo: list.pages[0]?.redirect,
       pages: list.pages.map(({ url }) => url),
       problem: list.problem,
+      broken: list.broken,
       unlinkedPage: unlinkedPage(list, pagers),
       sure: reading.sure,
       members: [...listed.values()].map(({ link, title }) => ({ url: link.url, title, away: link.key === undefined })),

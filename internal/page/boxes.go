@@ -1,24 +1,37 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
-// box is a part of a page's Content that a wrapper of its own holds. One page cannot tell a note on its author
+// Box is a part of a page's Content that a wrapper of its own holds. One page cannot tell a note on its author
 // from a second part of the post; many pages can.
-type box struct {
+type Box struct {
 	span
-	// heaviest marks a box that has more text than those beside it.
-	heaviest bool
-	opening  string
+	// Print is the same for boxes of the same text. It is 0 for one that is noted only as a possible teaser.
+	Print uint64
+	// Heaviest marks a box that has more text than those beside it.
+	Heaviest bool
+	// IsCard marks a teaser with a heading, which only the owner's selector lets into Content.
+	IsCard bool
+	// Lead is the href of the link that the box starts with, as a teaser with no heading does.
+	Lead string
+	// Opening is its first paragraph, as plain text.
+	Opening string
 }
 
 // span is a range of bytes.
 type span struct{ start, end int }
+
+// A teaser has no more running text than this.
+const longestTeaser = 1000
 
 // boxes finds the wrappers on and beside the way from root to its heaviest text, and tells which are on it.
 func (l *layout) boxes(root *html.Node) map[*html.Node]bool {
@@ -35,34 +48,68 @@ func (l *layout) boxes(root *html.Node) map[*html.Node]bool {
 	return isHeaviest
 }
 
-// box renders a wrapper and notes its place. A box follows those within it.
-func (r *renderer) box(n *html.Node, heaviest bool, render func(*html.Node)) {
-	start, earlier := len(r.out), r.opening
+// outside gives the prints of the boxes with text that were passed over on the way to root.
+func (l *layout) outside(root *html.Node) (prints []uint64) {
+	for n := root; n.Parent != nil; n = n.Parent {
+		for c := range n.Parent.ChildNodes() {
+			if c == n || l.mass[c] == 0 {
+				continue
+			}
+			r := &renderer{leftOut: l.leftOut, isHeaviest: l.boxes(c)}
+			r.isHeaviest[c] = false
+			r.box(c, r.element)
+			for _, b := range r.boxes {
+				prints = append(prints, b.Print)
+			}
+		}
+	}
+	slices.Sort(prints)
+	return slices.Compact(prints)
+}
+
+// box renders an element, and notes its place if it is a box. A box follows those within it.
+func (r *renderer) box(n *html.Node, render func(*html.Node)) {
+	heaviest, compared := r.isHeaviest[n]
+	b := Box{Heaviest: heaviest, IsCard: r.cards[n]}
+	if mass := r.mass[n]; mass > 0 && mass <= longestTeaser {
+		b.Lead = leadingHref(n)
+	}
+	if !compared && !b.IsCard && b.Lead == "" {
+		render(n)
+		return
+	}
+	start, earlier, hadSentence := len(r.out), r.opening, r.hasSentence
 	r.opening = ""
 	if render(n); len(r.out) > start {
-		r.boxes = append(r.boxes, box{span{start, len(r.out)}, heaviest, r.opening})
+		b.span, b.Opening = span{start, len(r.out)}, r.opening
+		if compared {
+			b.Print = xxhash.Sum64(bytes.TrimSpace(r.out[start:]))
+		}
+		r.boxes = append(r.boxes, b)
 	}
-	r.opening = cmp.Or(earlier, r.opening)
+	r.opening, r.hasSentence = cmp.Or(earlier, r.opening), hadSentence || r.hasSentence && !b.IsCard
 }
 
-func (f *Facts) text(b box) string { return strings.TrimSpace(f.Content[b.start:b.end]) }
-
-// BoxTexts gives the distinct texts of Content and its boxes, and whether each outweighs what stands beside it.
-func (f *Facts) BoxTexts() map[string]bool {
-	texts := map[string]bool{}
-	for _, b := range f.boxes {
-		texts[f.text(b)] = b.heaviest
+// leadingHref gives the href of a link that is the first thing in a wrapper. Markdown puts none there.
+func leadingHref(n *html.Node) string {
+	for c := range n.ChildNodes() {
+		switch {
+		case c.DataAtom == atom.A:
+			return strings.TrimSpace(attr(c, "href"))
+		case c.Type == html.ElementNode, c.Type == html.TextNode && strings.TrimSpace(c.Data) != "":
+			return ""
+		}
 	}
-	return texts
+	return ""
 }
 
-// Cut takes the boxes that isTheme accepts out of Content. Unless mayEmpty is set, it leaves some text.
-func (f *Facts) Cut(mayEmpty bool, isTheme func(text string) bool) {
-	var cut, kept []box
-	for _, b := range slices.Backward(f.boxes) {
+// Cut takes the boxes that isTheme accepts out of Content. whole is set for a box that is all of it.
+func (f *Facts) Cut(isTheme func(b Box, whole bool) bool) {
+	var cut, kept []Box
+	for _, b := range slices.Backward(f.Boxes) {
 		switch {
 		case len(cut) > 0 && b.start >= cut[len(cut)-1].start:
-		case isTheme(f.text(b)) && (mayEmpty || b.end-b.start < len(f.Content)):
+		case isTheme(b, b.end-b.start == len(f.Content)):
 			cut = append(cut, b)
 		default:
 			kept = append(kept, b)
@@ -70,16 +117,16 @@ func (f *Facts) Cut(mayEmpty bool, isTheme func(text string) bool) {
 	}
 	opening := f.Opening
 	for _, b := range cut {
-		if f.remove(b.span); b.opening == opening {
+		if f.remove(b.span); b.Opening == opening {
 			f.Opening = ""
 		}
 	}
 	for _, b := range kept {
-		if f.Opening != opening && b.opening != "" && !slices.ContainsFunc(cut, func(gone box) bool { return gone.opening == b.opening }) {
-			f.Opening = b.opening
+		if f.Opening != opening && b.Opening != "" && !slices.ContainsFunc(cut, func(gone Box) bool { return gone.Opening == b.Opening }) {
+			f.Opening = b.Opening
 		}
 	}
-	f.HasSentence, f.boxes = f.HasSentence && f.Prose > 0, nil
+	f.HasSentence, f.Boxes, f.Outside = f.HasSentence && f.Prose > 0, nil, nil
 }
 
 func (f *Facts) remove(s span) {

@@ -14,7 +14,11 @@ type layout struct {
 	mass map[*html.Node]int
 	// bodies are the outermost elements that are named as an entry's body.
 	bodies []*html.Node
-	main   *html.Node
+	// pictures are those that have a picture and no text.
+	pictures []*html.Node
+	main     *html.Node
+	// title is the text of the page's title element.
+	title string
 	// trustNames is off for a second try, when furniture seemed to hold all of the text.
 	trustNames bool
 }
@@ -22,12 +26,16 @@ type layout struct {
 // A wrapper's siblings may hold this much text and still be the theme's: a subtitle, a licence line.
 const strayText = 200
 
-// locate finds the element that holds the page's own text. cards are the teasers of other pages.
-func locate(body *html.Node, leftOut map[*html.Node]bool, trustNames bool) (*layout, *html.Node) {
-	l := &layout{leftOut: leftOut, mass: map[*html.Node]int{}, trustNames: trustNames}
+// locate finds the element that holds the page's own text.
+func (s *scan) locate(leftOut map[*html.Node]bool, trustNames bool) (*layout, *html.Node) {
+	body := s.body
+	l := &layout{leftOut: leftOut, mass: map[*html.Node]int{}, title: s.Title, trustNames: trustNames}
 	l.mass[body] = l.weigh(body, false, false).mass
 	if len(l.bodies) == 1 {
 		return l, l.bodies[0]
+	}
+	if len(l.bodies) == 0 && len(l.pictures) == 1 {
+		return l, l.pictures[0]
 	}
 	root := body
 	if l.main != nil && (l.mass[l.main] > 0 || l.mass[body] <= strayText) {
@@ -52,11 +60,25 @@ func locate(body *html.Node, leftOut map[*html.Node]bool, trustNames bool) (*lay
 // hasShortPostBeside reports whether n may be a sidebar that outweighs the post: the title and a paragraph lie next to it.
 func (l *layout) hasShortPostBeside(n *html.Node) bool {
 	for c := range n.Parent.ChildNodes() {
-		if c != n && l.mass[c] > 0 && findTag(c, atom.H1) != nil && (hasOwnProse(c) || find(c, hasOwnProse) != nil) {
-			return findTag(n, atom.H1) == nil
+		if _, isWrapper := l.mass[c]; c != n && isWrapper && find(c, l.isTitle) != nil && (hasOwnProse(c) || find(c, hasOwnProse) != nil) {
+			return find(n, l.isTitle) == nil && (l.mass[c] > 0 || find(c, isPicture) != nil)
 		}
 	}
 	return false
+}
+
+// isTitle reports whether n is a top heading, or a lesser one that the theme wrote with the page's title.
+func (l *layout) isTitle(n *html.Node) bool {
+	if n.DataAtom != atom.H2 && n.DataAtom != atom.H3 || attr(n, "id") != "" {
+		return n.DataAtom == atom.H1
+	}
+	text := shownText(n)
+	return text != "" && strings.Contains(l.title, text)
+}
+
+// isPicture reports whether n is an image as Markdown or a figure shortcode gives it, and so no logo.
+func isPicture(n *html.Node) bool {
+	return n.DataAtom == atom.Img && (n.Parent.DataAtom == atom.P || n.Parent.DataAtom == atom.Figure)
 }
 
 func (l *layout) heaviestChild(n *html.Node) *html.Node {
@@ -116,7 +138,7 @@ func (l *layout) weighBlock(n *html.Node, inProse, inBody bool) weight {
 		l.leftOut[n] = true
 		return weight{}
 	}
-	name, bodiesBefore := nameOf(n), len(l.bodies)
+	name, bodiesBefore, picturesBefore := nameOf(n), len(l.bodies), len(l.pictures)
 	isProse := n.DataAtom == atom.P || n.DataAtom == atom.Ul || n.DataAtom == atom.Ol
 	isMain := n.DataAtom == atom.Main || attr(n, "role") == "main"
 	isBody := name == namedBody && !isProse && !inBody
@@ -129,11 +151,13 @@ func (l *layout) weighBlock(n *html.Node, inProse, inBody bool) weight {
 	furniture = furniture || w.mass == 0 && n.DataAtom == atom.Details && findTag(n, atom.Nav) != nil // a folded table of contents
 	if l.trustNames && (landmark || furniture) && !w.holdsMatter {
 		l.leftOut[n] = true
-		l.bodies = l.bodies[:bodiesBefore]
+		l.bodies, l.pictures = l.bodies[:bodiesBefore], l.pictures[:picturesBefore]
 		return weight{}
 	}
 	if isBody && w.mass > 0 {
 		l.bodies = append(l.bodies, n)
+	} else if isBody && find(n, isPicture) != nil {
+		l.pictures = append(l.pictures, n)
 	}
 	if isMain && l.main == nil {
 		l.main = n

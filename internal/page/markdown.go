@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -23,9 +24,10 @@ type renderer struct {
 	lines
 	leftOut  map[*html.Node]bool
 	headings []Heading
-	// isHeaviest has a key for each box.
-	isHeaviest map[*html.Node]bool
-	boxes      []box
+	// isHeaviest has a key for each box to compare with other pages'. cards and mass tell the boxes that may be teasers.
+	isHeaviest, cards map[*html.Node]bool
+	mass              map[*html.Node]int
+	boxes             []Box
 	// opening is the first paragraph, as plain text.
 	opening     string
 	hasSentence bool
@@ -36,11 +38,7 @@ func (r *renderer) children(n *html.Node) {
 		if c.Type == html.TextNode {
 			r.text(c.Data)
 		} else if c.Type == html.ElementNode && !r.leftOut[c] && !unseen(c) {
-			if heaviest, isBox := r.isHeaviest[c]; isBox {
-				r.box(c, heaviest, r.element)
-			} else {
-				r.element(c)
-			}
+			r.box(c, r.element)
 		}
 	}
 }
@@ -83,6 +81,8 @@ func (r *renderer) element(n *html.Node) {
 		r.wrapped("*", "*", n)
 	case atom.Del, atom.S:
 		r.wrapped("~~", "~~", n)
+	case atom.Sup, atom.Sub:
+		r.offBaseline(n)
 	case atom.Code, atom.Kbd, atom.Samp:
 		r.codeSpan(n)
 	case atom.A:
@@ -123,6 +123,28 @@ func (r *renderer) wrapped(open, end string, n *html.Node) {
 		r.opener = strings.TrimSuffix(r.opener, open)
 	} else {
 		r.out = append(r.out, end...)
+	}
+}
+
+// Raised text that means the same on the line: an ordinal's ending, or a sign such as ®.
+var plainWhenRaised = regexp.MustCompile(`^(st|nd|rd|th|e|er|re|ème|o|a|[^\pL\pN]*)$`)
+
+// offBaseline marks an exponent, and a lowered digit after a digit, which would otherwise make another number.
+func (r *renderer) offBaseline(n *html.Node) {
+	text, mark := shownText(n), "^"
+	if n.DataAtom == atom.Sub {
+		mark = "_"
+	}
+	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
+	hasBase := len(r.out) > 0 && !r.space && r.breaks == 0 && r.opener == ""
+	switch {
+	case !hasBase, plainWhenRaised.MatchString(text), n.Parent.DataAtom == atom.A, findTag(n, atom.A) != nil,
+		n.DataAtom == atom.Sub && (!isDigit(r.out[len(r.out)-1]) || !isDigit(text[0])):
+		r.children(n)
+	case strings.ContainsAny(text[1:], " +-−*/"):
+		r.wrapped(mark+"(", ")", n)
+	default:
+		r.wrapped(mark, "", n)
 	}
 }
 

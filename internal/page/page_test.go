@@ -40,18 +40,20 @@ func TestEncodings(t *testing.T) {
 
 func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
-		`<p>a <b>bold </b>and <em></em><i>slanted</i>, <a href="/x y">link</a></p>`:          "a **bold** and *slanted*, [link](/x%20y)",
-		`<ul><li>a<ul><li>b</li></ul></li><li><p>c</p><p>d</p></li></ul><p>e</p>`:            "- a\n  - b\n- c\n\n  d\n\ne",
-		`<ol start=3><li>a<li><input type=checkbox checked> b</ol>`:                          "3. a\n4. [x] b",
-		`<p>a</p><blockquote><p>b</p><p>c<br>d</p><footer>e</footer></blockquote>`:           "a\n\n> b\n>\n> c\n> d\n>\n> e",
-		"<pre><code class=language-go><span class=ln>1</span>a *b\n\n  ``` c\n</code></pre>": "````go\na *b\n\n  ``` c\n````",
-		"<table><tr><td><pre><span class=lnt>1\n</span></pre><td><pre>x</pre></table>":       "```\nx\n```",
-		`<table><tr><th>a<th>b<tr><td>c|d<td><code>e|f</code></table>`:                       "| a | b |\n| --- | --- |\n| c\\|d | `e\\|f` |",
-		`<p>snake_case, 2 &lt; 3, &lt;/script&gt;, *x*, [a](b)</p><p># no heading</p>`:       "snake_case, 2 < 3, \\</script>, \\*x\\*, [a\\](b)\n\n\\# no heading",
-		`<p><img src="data:x" data-src=/a.png alt="A cat"> <a href="javascript:x()">go</a>`:  "![A cat](/a.png) go",
-		`<p>a<script>b</script><span hidden>c</span></p><div role=tabpanel hidden>d</div>`:   "a\n\nd",
-		`<p>x <math><mi>y</mi><annotation>y^2</annotation></math></p>`:                       "x $y^2$",
-		`<h2 id=a>A<a href=#a>#</a></h2><h2 id=b><a href=#b>B</a><i class=sr-only>link</i>`:  "## A\n\n## B",
+		`<p>a <b>bold </b>and <em></em><i>slanted</i>, <a href="/x y">link</a></p>`:           "a **bold** and *slanted*, [link](/x%20y)",
+		`<ul><li>a<ul><li>b</li></ul></li><li><p>c</p><p>d</p></li></ul><p>e</p>`:             "- a\n  - b\n- c\n\n  d\n\ne",
+		`<ol start=3><li>a<li><input type=checkbox checked> b</ol>`:                           "3. a\n4. [x] b",
+		`<p>a</p><blockquote><p>b</p><p>c<br>d</p><footer>e</footer></blockquote>`:            "a\n\n> b\n>\n> c\n> d\n>\n> e",
+		"<pre><code class=language-go><span class=ln>1</span>a *b\n\n  ``` c\n</code></pre>":  "````go\na *b\n\n  ``` c\n````",
+		"<table><tr><td><pre><span class=lnt>1\n</span></pre><td><pre>x</pre></table>":        "```\nx\n```",
+		`<table><tr><th>a<th>b<tr><td>c|d<td><code>e|f</code></table>`:                        "| a | b |\n| --- | --- |\n| c\\|d | `e\\|f` |",
+		`<p>snake_case, 2 &lt; 3, &lt;/script&gt;, *x*, [a](b)</p><p># no heading</p>`:        "snake_case, 2 < 3, \\</script>, \\*x\\*, [a\\](b)\n\n\\# no heading",
+		`<p><img src="data:x" data-src=/a.png alt="A cat"> <a href="javascript:x()">go</a>`:   "![A cat](/a.png) go",
+		`<p>a<script>b</script><span hidden>c</span></p><div role=tabpanel hidden>d</div>`:    "a\n\nd",
+		`<p>10<sup>3</sup>, 2<sup>n-1</sup>, 101<sub>2</sub>, H<sub>2</sub>O, 1<sup>st</sup>`: "10^3, 2^(n-1), 101_2, H2O, 1st",
+		`<p>half is <sup>1</sup>/<sub>2</sub>`:                                                "half is 1/2",
+		`<p>x <math><mi>y</mi><annotation>y^2</annotation></math></p>`:                        "x $y^2$",
+		`<h2 id=a>A<a href=#a>#</a></h2><h2 id=b><a href=#b>B</a><i class=sr-only>link</i>`:   "## A\n\n## B",
 	} {
 		if got := factsOf(t, "<div class=post-content>"+source, Selectors{}).Content; got != want {
 			t.Errorf("%s\n got %q\nwant %q", source, got, want)
@@ -71,6 +73,18 @@ func TestContentIsFound(t *testing.T) {
 		"a note among the paragraphs":    `<aside><p>` + long + `</aside><main><p>ONE</p><aside>TWO</aside></main>`,
 	} {
 		if got := factsOf(t, source, Selectors{}).Content; got != "ONE\n\nTWO" {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestAPhotoOutweighsASidebar(t *testing.T) {
+	const photo, sidebar = `<p><img src=/a.jpg alt=Loaf></p>`, `<div><p>The owner's life, in a sentence.</p></div>`
+	for name, post := range map[string]string{
+		"in a named body": `<div class=post-content>` + photo + `</div>`,
+		"below its title": `<div><h2>Bread</h2><div>` + photo + `</div></div>`,
+	} {
+		if got := factsOf(t, `<title>Bread | Site</title><div>`+post+sidebar+`</div>`, Selectors{}).Content; !strings.Contains(got, "![Loaf](/a.jpg)") {
 			t.Errorf("%s: %q", name, got)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
@@ -28,7 +29,9 @@ type Facts struct {
 	Content  string // Markdown
 	Headings []Heading
 	Opening  string
-	boxes    []box
+	Boxes    []Box
+	// Outside has the prints of the boxes that lie outside Content.
+	Outside []uint64
 	// HasSentence is set when a paragraph of Content is more than a label or a list's row.
 	HasSentence bool
 	// Prose is the length of the content's running text.
@@ -204,17 +207,19 @@ func (s *scan) readContent(doc *html.Node, selectors Selectors) {
 			roots = append(roots, n)
 		}
 	}
-	if s.ChosenContent = len(roots) > 0; !s.ChosenContent {
+	if s.ChosenContent = len(roots) > 0; s.ChosenContent {
+		r.cards = s.cards
+	} else {
 		l, root := s.guessContent(removed)
-		r.leftOut, r.isHeaviest, s.Prose, roots = l.leftOut, l.boxes(root), l.mass[root], []*html.Node{root}
+		r.leftOut, r.isHeaviest, r.mass, roots = l.leftOut, l.boxes(root), l.mass, []*html.Node{root}
+		r.isHeaviest[root], s.Prose, s.Outside = true, l.mass[root], l.outside(root)
 	}
 	r.out = make([]byte, 0, s.Prose+s.Prose/4)
 	for _, root := range roots {
-		r.box(root, true, r.block)
+		r.box(root, r.block)
 	}
 	s.Content, s.Headings, s.Opening, s.HasSentence = string(r.out), r.headings, r.opening, r.hasSentence
-	if s.boxes = r.boxes; s.ChosenContent {
-		s.boxes = nil
+	if s.Boxes = r.boxes; s.ChosenContent {
 		s.Prose = len(s.Content)
 	}
 	for _, field := range s.passwords {
@@ -229,16 +234,16 @@ var cipherClass = regexp.MustCompile(`(?i)crypt|cipher|protect`)
 func (s *scan) guessContent(removed map[*html.Node]bool) (*layout, *html.Node) {
 	leftOut := maps.Clone(removed)
 	maps.Copy(leftOut, s.cards)
-	l, root := locate(s.body, leftOut, true)
-	if l.mass[root] > 0 {
+	l, root := s.locate(leftOut, true)
+	if l.mass[root] > 0 || slices.Contains(l.pictures, root) {
 		return l, root
 	}
 	if len(s.cards) > 0 {
 		s.OnlyCards = true
-		return locate(s.body, maps.Clone(removed), true)
+		return s.locate(maps.Clone(removed), true)
 	}
 	if l.main == nil && len(l.bodies) == 0 {
-		if again, root := locate(s.body, maps.Clone(removed), false); again.mass[root] > 2*strayText {
+		if again, root := s.locate(maps.Clone(removed), false); again.mass[root] > 2*strayText {
 			return again, root
 		}
 	}

@@ -44,36 +44,3 @@ func (r *Reader) learnFurniture() {
 func nearUsualTaxonomy(p *record) bool {
 	return isUsual(p.stem) || isUsual(parentOf(p.stem))
 }
-
-// cutThemeText takes out of each page's text the boxes that other pages have word for word.
-func (r *Reader) cutThemeText() {
-	for _, l := range r.languages {
-		l.cutThemeText()
-	}
-}
-
-func (l *language) cutThemeText() {
-	type tally struct {
-		pages, lists int
-		// Posts may all say the same. That is the theme's only if it stands beside a longer text, or on the home page.
-		beside, onHome bool
-	}
-	isList := func(p *record) bool { return p == l.home || p.isList() || p.hasChildren || nearUsualTaxonomy(p) }
-	tallies, pages := map[string]tally{}, 0
-	for _, p := range l.pages {
-		if p.pagerOf != nil || p.kind == kindCopy {
-			continue
-		}
-		pages++
-		for text, heaviest := range p.BoxTexts() {
-			t := tallies[text]
-			tallies[text] = tally{t.pages + 1, t.lists + count(isList(p)), t.beside || !heaviest, t.onHome || p == l.home}
-		}
-	}
-	for _, p := range l.pages {
-		p.Cut(isList(p), func(text string) bool {
-			t := tallies[text]
-			return t.pages >= 3 && 2*t.pages > pages && (t.beside || t.onHome) || isList(p) && t.lists >= 3 && t.onHome && !p.OnlyCards
-		})
-	}
-}

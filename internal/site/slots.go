@@ -133,7 +133,8 @@ func (r *Reader) tally(g *group, mentions [][]mention) []*slot {
 			s.inFeed += count(inFeed[m.page])
 			// Feeds often leave sections out.
 			s.notInFeed += count(whole && !inFeed[m.page] && m.page.kind == KindEntry)
-			s.linkedBack += count(r.linksTo(m.page, t.page))
+			// A tag cloud links every page to every term.
+			s.linkedBack += count(slices.ContainsFunc(m.page.links, func(l link) bool { return !l.everywhere && r.byTarget[l.to] == t.page }))
 		}
 	}
 	return slices.SortedFunc(maps.Values(slots), func(a, b *slot) int { return cmp.Compare(a.id, b.id) })

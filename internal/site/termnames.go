@@ -45,9 +45,18 @@ func (r *Reader) nameTerms(l *language) {
 			titles = append(titles, shownTitle(t.page))
 		}
 		decoration := learnAffixes(titles)
+		plain := 0
+		for i, t := range g.terms {
+			plain += count(slugOf(decoration.strip(titles[i])) == strings.ToLower(t.slug))
+		}
 		for i, t := range g.terms {
 			shown := slices.Concat([]string{t.page.fromFeed.title, titles[i], t.page.SharedTitle}, t.page.Titles, []string{t.page.Title})
-			title := cmp.Or(t.page.fromFeed.title, spelledWithin(shown, t.slug), decoration.strip(titles[i]))
+			bare := decoration.strip(titles[i])
+			// Where the theme adds no words to a name, a longer title is one that the owner gave the term.
+			if 2*plain > len(g.terms) && slugOf(bare) != strings.ToLower(t.slug) && strings.Contains(t.page.Title, bare) {
+				shown = nil
+			}
+			title := cmp.Or(t.page.fromFeed.title, spelledWithin(shown, t.slug), bare)
 			t.names, t.keys = []string{title, t.slug}, []string{Fold(t.slug)}
 		}
 		r.tieSpellings(g, spellingsOf(l, g))

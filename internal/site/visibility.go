@@ -77,16 +77,24 @@ func (r *Reader) hasText(p *record) bool {
 	case p.unreadable:
 		return false
 	case p.kind == KindEntry:
-		// Teasers, with no date and no paragraph of its own, make an archive.
+		// Teasers, with no date and no paragraph or picture of its own, make an archive.
 		dated := entryOf(p).Date != ""
-		archive := p.Cards > 0 && (p.OnlyCards || p.Opening == "")
+		archive := p.Cards > 0 && (p.OnlyCards || p.Opening == "" && !strings.Contains(p.Content, "\n!["))
 		return p.hugoHasContent || dated || !archive && p.Content != ""
 	case p.kind == KindSection:
 		return !p.OnlyCards && !r.quotesPosts(p) && (p.Prose >= landingProse && p.HasSentence || p.Prose > 0 && (p.inIndex || p.hugoHasContent))
 	case p.kind == KindHome:
-		return p.Cards == 0 && !p.paginated && !r.quotesPosts(p) && p.HasSentence && p.Prose >= 2*landingProse
+		return !p.OnlyCards && !r.showsPosts(p) && !p.paginated && !r.quotesPosts(p) && p.HasSentence && p.Prose >= 2*landingProse
 	}
 	return false
+}
+
+// showsPosts tells a blog's home page from that of a manual, whose teasers lead to its chapters.
+func (r *Reader) showsPosts(home *record) bool {
+	return slices.ContainsFunc(home.links, func(l link) bool {
+		p := r.linked(l)
+		return l.isTitle && (p == nil || p.kind == KindEntry && entryOf(p).Date != "")
+	})
 }
 
 // quotesPosts reports whether a list's text is made of its posts' excerpts, in teasers that were not known as such.

@@ -174,4 +174,14 @@ func TestTokensThatDoNotBlockADeploy(t *testing.T) {
 
 	s.replace(everyPage, "origin-trial", "none")
 	s.verify("public", "--strict").expect(1).says("token-missing").has(verify.Passed, "taxonomy")
+
+	s.write("webmcp.toml", "levels.token-missing = 'info'")
+	s.verify("public", "--strict").expect(0).has(verify.Warned, "token")
+}
+
+func TestSearchIsCheckedWithoutTheListOfRecentEntries(t *testing.T) {
+	s := generated(t)
+	s.write("webmcp.toml", "tools.list_recent_entries.enabled = false")
+	s.build()
+	s.verify("public").expect(0).has(verify.Passed, "search")
 }

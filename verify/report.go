@@ -164,11 +164,13 @@ func (l *ledger) outcome(c *check, levels map[string]diag.Severity) Check {
 			outcome.Findings = append(outcome.Findings, finding)
 		}
 	})
+	// A warning that the config lowers fails no run, but what it found is still no pass.
+	warnings := diag.Count(outcome.Findings, diag.Warning)
 	outcome.Findings = diag.Sorted(diag.Relevel(outcome.Findings, levels))
 	switch {
 	case diag.Count(outcome.Findings, diag.Error) > 0:
 		outcome.Status = Failed
-	case diag.Count(outcome.Findings, diag.Warning) > 0:
+	case warnings+diag.Count(outcome.Findings, diag.Warning) > 0:
 		outcome.Status = Warned
 	case outcome.Checked == 0 && outcome.Unchecked == 0:
 		outcome.Status = Absent

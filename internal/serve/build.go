@@ -88,7 +88,7 @@ func (s *Server) build(ctx context.Context) (_ *build, findings []diag.Finding, 
 			}
 		}
 	}
-	return b, diag.Relevel(findings, cfg.Levels), b.listPages()
+	return b, diag.Relevel(findings, cfg.Levels), b.listPages(result.Sites[0].Languages[0].Key)
 }
 
 // runHugo builds for the preview's own address. The hosts of a multihost site become folders of it.
@@ -170,7 +170,7 @@ func copyFolder(from, to string) error {
 var titleTag = regexp.MustCompile(`(?i)<title[^>]*>([^<]*)`)
 
 // listPages finds the pages that got tools, the home page first.
-func (b *build) listPages() error {
+func (b *build) listPages(defaultLanguage string) error {
 	files := os.DirFS(b.dir)
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path.Ext(name) != ".html" {
@@ -190,6 +190,12 @@ func (b *build) listPages() error {
 		b.pages = append(b.pages, link)
 		return nil
 	})
-	slices.SortFunc(b.pages, func(x, y pageLink) int { return cmp.Compare(x.URL, y.URL) })
+	order := func(link pageLink) string {
+		if strings.EqualFold(link.URL, b.basePath+defaultLanguage+"/") {
+			return b.basePath + " " // after the root alone
+		}
+		return link.URL
+	}
+	slices.SortFunc(b.pages, func(x, y pageLink) int { return cmp.Compare(order(x), order(y)) })
 	return err
 }

@@ -146,3 +146,12 @@ func TestEveryHostOfAMultihostSiteIsServed(t *testing.T) {
 		}
 	})
 }
+
+func TestTheDefaultLanguageIsOpenedFirst(t *testing.T) {
+	source := testenv.NewHugoSite(t, "hugo", "hugo.toml")
+	testenv.WriteFile(t, filepath.Join(source, "hugo.toml"),
+		"title = 'Notes'\ntheme = 'starter'\ndefaultContentLanguageInSubdir = true\n[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n")
+	if p := start(t, source, Options{}); !strings.HasSuffix(p.URL, "/en/") {
+		t.Errorf("the preview opens at %s", p.URL)
+	}
+}

@@ -43,7 +43,7 @@ func JUnit(w io.Writer, report *verify.Report, strict bool) error {
 		}
 		c := testCase{Class: "verify." + check.ID, Name: check.Title}
 		switch {
-		case check.Status == verify.Failed || check.Status == verify.Warned && strict:
+		case check.Status == verify.Failed || strict && diag.Count(check.Findings, diag.Warning) > 0:
 			c.Failure = &outcome{check.Findings[0].ID, check.Findings[0].Error(), text.String()}
 			s.Failures++
 		case check.Status == verify.Absent:

@@ -29,7 +29,11 @@ function formFacts(form: HTMLFormElement) {
   };
 }
 
-export function inspect() {
+export async function inspect() {
+  // A script may have sent the tab on to a page that is still being parsed.
+  if (document.readyState === "loading") {
+    await new Promise((parsed) => document.addEventListener("DOMContentLoaded", parsed));
+  }
   const ours = document.querySelector<HTMLScriptElement>("script[data-webmcp][src]");
   return {
     url: location.href,

@@ -95,7 +95,8 @@ func (w *window) load(parent context.Context, v *visit, want func(*visit) []stri
 		// A script that sends the visitor on, say to their language, ends the document while it is being read.
 		for range mostHops {
 			seen := w.tab.ToolChanges()
-			if err = w.look(ctx, v, want); err == nil || ctx.Err() != nil || w.tab.ToolChanges() == seen {
+			var moved bool
+			if moved, err = w.look(ctx, v, want); err == nil && !moved || ctx.Err() != nil || w.tab.ToolChanges() == seen {
 				break
 			}
 		}
@@ -108,16 +109,19 @@ func (w *window) load(parent context.Context, v *visit, want func(*visit) []stri
 
 const mostHops = 3
 
-func (w *window) look(ctx context.Context, v *visit, want func(*visit) []string) error {
+// look reads the page's facts and tools. If it moved in between, they may be those of two documents.
+func (w *window) look(ctx context.Context, v *visit, want func(*visit) []string) (moved bool, err error) {
 	if err := w.tab.Run(ctx, pageScript, "inspect", &v.facts); err != nil {
-		return err
+		return false, err
 	}
+	address := v.facts.URL
 	v.tools, v.refusal = w.tab.SettledTools(ctx, want(v), target.Lateness(w.Timeout))
 	if v.refusal != nil && !errors.Is(v.refusal, browser.ErrNoAPI) && !apiRefusal.MatchString(v.refusal.Error()) {
-		return v.refusal
+		return false, v.refusal
 	}
 	// Scripts that register late may have changed the page too.
-	return w.tab.Run(ctx, pageScript, "inspect", &v.facts)
+	err = w.tab.Run(ctx, pageScript, "inspect", &v.facts)
+	return v.facts.URL != address, err
 }
 
 var apiRefusal = regexp.MustCompile(`SecurityError|NotAllowedError`)

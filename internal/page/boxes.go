@@ -36,7 +36,8 @@ const longestTeaser = 1000
 // boxes finds the wrappers on and beside the way from root to its heaviest text, and tells which are on it.
 func (l *layout) boxes(root *html.Node) map[*html.Node]bool {
 	isHeaviest := map[*html.Node]bool{}
-	for n := root; n != nil && !hasOwnProse(n); {
+	n := root
+	for n != nil && !hasOwnProse(n) {
 		inner := l.heaviestChild(n)
 		for c := range n.ChildNodes() {
 			if _, isWrapper := l.mass[c]; isWrapper && inner != nil {
@@ -44,6 +45,15 @@ func (l *layout) boxes(root *html.Node) map[*html.Node]bool {
 			}
 		}
 		n = inner
+	}
+	if n == nil {
+		return isHeaviest
+	}
+	// A theme may put its own boxes straight after the text.
+	for c := n.LastChild; c != nil && !isMarkdownBlock(c); c = c.PrevSibling {
+		if l.mass[c] > 0 {
+			isHeaviest[c] = false
+		}
 	}
 	return isHeaviest
 }

@@ -49,7 +49,7 @@ func (s *scan) locate(leftOut map[*html.Node]bool, trustNames bool) (*layout, *h
 		if rest := l.mass[root] - l.mass[inner]; rest > strayText || rest*4 > l.mass[inner] {
 			break
 		}
-		if l.main == nil && l.hasShortPostBeside(inner) {
+		if l.main == nil && l.hasShortPostBeside(inner) || l.hasShortPostAbove(inner) {
 			break
 		}
 		root = inner
@@ -62,6 +62,16 @@ func (l *layout) hasShortPostBeside(n *html.Node) bool {
 	for c := range n.Parent.ChildNodes() {
 		if _, isWrapper := l.mass[c]; c != n && isWrapper && find(c, l.isTitle) != nil && (hasOwnProse(c) || find(c, hasOwnProse) != nil) {
 			return find(n, l.isTitle) == nil && (l.mass[c] > 0 || find(c, isPicture) != nil)
+		}
+	}
+	return false
+}
+
+// hasShortPostAbove reports whether n may be a note on the author that outweighs the post before it.
+func (l *layout) hasShortPostAbove(n *html.Node) bool {
+	for c := n.PrevSibling; c != nil && l.mass[n] <= longestTeaser; c = c.PrevSibling {
+		if _, isWrapper := l.mass[c]; isWrapper && hasOwnProse(c) && findTag(c, atom.P) != nil && find(c, l.isTitle) == nil {
+			return find(n, l.isTitle) == nil
 		}
 	}
 	return false

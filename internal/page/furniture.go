@@ -118,21 +118,23 @@ func partOfText(n *html.Node) bool {
 	return n.DataAtom == atom.Aside && hasOwnProse(n.Parent)
 }
 
-// hasOwnProse reports whether Markdown was rendered straight into n. Its blocks have no class, but for headings.
+// hasOwnProse reports whether Markdown was rendered straight into n.
 func hasOwnProse(n *html.Node) bool {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		switch c.DataAtom {
-		case atom.P, atom.Blockquote, atom.Ul, atom.Ol, atom.Table, atom.Dl:
-			if len(c.Attr) == 0 && c.FirstChild != nil {
-				return true
-			}
-		case atom.Pre:
+		if isMarkdownBlock(c) {
 			return true
-		case atom.H2, atom.H3, atom.H4:
-			if attr(c, "id") != "" {
-				return true
-			}
 		}
 	}
 	return false
+}
+
+// isMarkdownBlock goes by the lack of attributes; Markdown gives them to headings only.
+func isMarkdownBlock(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.P, atom.Blockquote, atom.Ul, atom.Ol, atom.Table, atom.Dl:
+		return len(n.Attr) == 0 && n.FirstChild != nil
+	case atom.H2, atom.H3, atom.H4:
+		return attr(n, "id") != ""
+	}
+	return n.DataAtom == atom.Pre
 }

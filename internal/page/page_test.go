@@ -90,6 +90,12 @@ func TestAPhotoOutweighsASidebar(t *testing.T) {
 	}
 }
 
+func TestADateInAHeaderBelowTheTitle(t *testing.T) {
+	if f := factsOf(t, `<div><h1>T</h1> <header><time>2020-01-02</time></header><p>Text.</div>`, Selectors{}); f.ShownDate != "2020-01-02" {
+		t.Errorf("the date is %q", f.ShownDate)
+	}
+}
+
 func TestSelectorsReplaceGuesses(t *testing.T) {
 	f := factsOf(t, `<h1>Logo</h1><b>Title</b><i datetime=2020-01-02>x</i><u>a</u><u>b</u><main><p>wrong</main><section><p>right<s>ad</s></section>`,
 		Selectors{

@@ -110,7 +110,7 @@ type scan struct {
 // place is what a node's ancestors say of it.
 type place struct {
 	aside, inMatter, inList bool
-	// inBanner is set in a header above the matter that holds a top heading, which may be the post's.
+	// inBanner is set in a header above the matter that holds or follows a top heading, which may be the post's.
 	inBanner bool
 }
 
@@ -142,7 +142,7 @@ func (s *scan) walk(parent *html.Node, outer place) {
 		case atom.Main, atom.Article, atom.Li:
 			at.inMatter = true
 		case atom.Header, atom.Footer:
-			at.inBanner = at.inBanner || !at.aside && !at.inMatter && n.DataAtom == atom.Header && findTag(n, atom.H1) != nil
+			at.inBanner = at.inBanner || !at.aside && !at.inMatter && n.DataAtom == atom.Header && goesWithTopHeading(n)
 			at.aside = at.aside || !at.inMatter
 		case atom.H1:
 			if len(s.Titles) < mostTitles {
@@ -169,6 +169,14 @@ func (s *scan) walk(parent *html.Node, outer place) {
 		}
 		s.walk(n, at)
 	}
+}
+
+func goesWithTopHeading(header *html.Node) bool {
+	before := header.PrevSibling
+	for before != nil && before.Type != html.ElementNode {
+		before = before.PrevSibling
+	}
+	return before != nil && before.DataAtom == atom.H1 || findTag(header, atom.H1) != nil
 }
 
 func (s *scan) addLink(n *html.Node, at place) {

@@ -100,7 +100,7 @@ func (r *Reader) takeMembers(t *term, mentions []mention, listSlots map[uint32]*
 		switch {
 		case s == nil || taken[m.page]:
 		case m.page == nil:
-			if s.titled > 0 && !m.onUnlinkedPager {
+			if s.titled > 0 && !s.needsFeed && !m.onUnlinkedPager {
 				unmatched[m.text] = true
 			}
 		case inFeed[m.page] || !m.onUnlinkedPager && !s.needsFeed:

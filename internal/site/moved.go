@@ -62,34 +62,70 @@ func (r *Reader) inOtherTaxonomy(p *record) bool {
 
 // findTermsInSections finds tags that share a section's folder and have no page that lists them, as under
 // the permalink /blog/:slug. They are lists of that section's posts; a subsection would have posts of its own.
-func (r *Reader) findTermsInSections(l *language, folders map[string][]*record) {
+func (r *Reader) findTermsInSections(l *language, folders map[string][]*record, feeds bool) {
 	g := &group{name: "tags"}
 	if slices.ContainsFunc(l.groups, func(other *group) bool { return other.name == g.name }) {
 		return
 	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		section := r.byStem[folder]
-		if section == nil || section.kind != KindOther || section.feed == nil {
+		if section == nil || section.kind != KindOther {
 			continue
 		}
-		inSection := setOf(section.feed.pages)
-		lists := slices.DeleteFunc(slices.Clone(folders[folder]), func(p *record) bool {
-			return p.kind != KindOther || p.feed == nil || p.hasChildren || !r.listsOutside(p, p.stem, true)
-		})
-		sharing, timesListed, linkedBack := 0, map[*record]int{}, false
-		for _, list := range lists {
-			sharing += count(slices.ContainsFunc(list.feed.pages, func(p *record) bool { return inSection[p] }))
-			for _, p := range list.feed.pages {
-				timesListed[p]++
-				linkedBack = linkedBack || slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
-			}
+		var lists []*record
+		if section.feed != nil {
+			lists = r.termsByFeeds(section, folders[folder])
+		} else if !feeds {
+			lists = r.termsByLinks(section, folders[folder])
 		}
-		// Some themes put a subsection's posts in the section's feed too.
-		overlapping := slices.ContainsFunc(slices.Collect(maps.Values(timesListed)), func(n int) bool { return n > 1 })
-		if sharing > 0 && (overlapping || linkedBack) {
-			g.folder = folder
-			l.groups = append(l.groups, g.withTerms(lists))
-			return
+		if len(lists) == 0 {
+			continue
+		}
+		// The tag CI/CD has passed for a taxonomy ci.
+		l.groups = slices.DeleteFunc(l.groups, func(other *group) bool {
+			_, inside := below(other.folder, folder)
+			isTag := inside && other.page == nil && !isUsual(other.folder) && r.statedName(l, other) == "" && len(other.terms) <= 2
+			if isTag {
+				for _, t := range other.terms {
+					lists = append(lists, t.page)
+				}
+			}
+			return isTag
+		})
+		g.folder = folder
+		l.groups = append(l.groups, g.withTerms(lists))
+		return
+	}
+}
+
+func (r *Reader) termsByFeeds(section *record, inside []*record) []*record {
+	inSection := setOf(section.feed.pages)
+	lists := slices.DeleteFunc(slices.Clone(inside), func(p *record) bool {
+		return p.kind != KindOther || p.feed == nil || p.hasChildren || !r.listsOutside(p, p.stem, true)
+	})
+	sharing, timesListed, linkedBack := 0, map[*record]int{}, false
+	for _, list := range lists {
+		sharing += count(slices.ContainsFunc(list.feed.pages, func(p *record) bool { return inSection[p] }))
+		for _, p := range list.feed.pages {
+			timesListed[p]++
+			linkedBack = linkedBack || slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
 		}
 	}
+	// Some themes put a subsection's posts in the section's feed too.
+	overlapping := slices.ContainsFunc(slices.Collect(maps.Values(timesListed)), func(n int) bool { return n > 1 })
+	if sharing > 0 && (overlapping || linkedBack) {
+		return lists
+	}
+	return nil
+}
+
+// termsByLinks needs more proof, for want of feeds: nearly all of the folder's pages are bare lists of posts that lie
+// elsewhere and link back.
+func (r *Reader) termsByLinks(section *record, inside []*record) []*record {
+	inside = slices.DeleteFunc(slices.Clone(inside), func(p *record) bool { return p.kind != KindOther })
+	lists := slices.DeleteFunc(slices.Clone(inside), func(p *record) bool { return isArticle(p) || !r.listsOutside(p, section.stem, false) })
+	if len(lists) < 2 || 5*len(lists) < 4*len(inside) || !r.arePlainLists(lists) || r.areDatedPosts(lists) {
+		return nil
+	}
+	return lists
 }

@@ -42,7 +42,7 @@ func (r *Reader) keepOwnPages() {
 		switch {
 		case p == p.language.home:
 			p.kind = KindHome
-		case p.stem == path.Join(p.language.folder, "404") || p.stem == "404":
+		case isErrorPage(p):
 			p.kind = KindNotFound
 		case p.otherFormat || r.isCopy(p):
 			p.kind = kindCopy
@@ -64,6 +64,12 @@ func (r *Reader) keepOwnPages() {
 	if len(fromServer) > 0 {
 		r.report(devServerPages.At("", "hugo server wrote %s: %s", diag.Plural(len(fromServer), "page"), diag.Some(fromServer, 5)))
 	}
+}
+
+// isErrorPage tells 404.html from a post that is called 404.
+func isErrorPage(p *record) bool {
+	isPost := p.key == p.stem && (p.inSitemap || p.knownToHugo)
+	return !isPost && (p.stem == path.Join(p.language.folder, "404") || p.stem == "404")
 }
 
 // isCopy reports whether a page is another's second rendering, for print or AMP.

@@ -47,15 +47,33 @@ func (r *Reader) listSlots(g *group, mentions [][]mention) map[uint32]*slot {
 		return chosen
 	}
 	main := slices.MaxFunc(sure, func(a, b *slot) int {
-		return cmp.Or(a.inFeed-a.notInFeed-b.inFeed+b.notInFeed, 2*a.linkedBack-a.links-2*b.linkedBack+b.links, a.links-b.links)
+		return cmp.Or(a.inFeed-a.notInFeed-b.inFeed+b.notInFeed, b.aside-a.aside, 2*a.linkedBack-a.links-2*b.linkedBack+b.links, a.links-b.links)
 	})
+	repeatsMain := overlapping(main, mentions)
 	for _, s := range sure {
 		// A box of random or related posts changes too, but the witnesses that back the main list do not back it.
 		refuted := s.notInFeed > s.inFeed && main.inFeed > main.notInFeed
 		unbacked := s.inFeed < s.links && 2*s.linkedBack <= s.links && 10*main.linkedBack >= 9*main.links && s.links > 2
-		s.needsFeed, chosen[s.id] = s != main && (refuted || unbacked), s
+		// A second part of the list has other pages than the first. Breadcrumbs and the links of an excerpt repeat some.
+		incidental := repeatsMain[s.id] && (s.aside > 0 && main.aside == 0 || 2*s.links <= main.links)
+		s.needsFeed, chosen[s.id] = s != main && (refuted || unbacked || incidental), s
 	}
 	return chosen
+}
+
+// overlapping gives the slots that, for some term, show a page that main shows too.
+func overlapping(main *slot, mentions [][]mention) map[uint32]bool {
+	slots := map[uint32]bool{}
+	for _, ofTerm := range mentions {
+		inMain := map[*record]bool{}
+		for _, m := range ofTerm {
+			inMain[m.page] = inMain[m.page] || m.slot == main.id
+		}
+		for _, m := range ofTerm {
+			slots[m.slot] = slots[m.slot] || m.page != nil && inMain[m.page]
+		}
+	}
+	return slots
 }
 
 // isFixed reports whether the slot shows the same pages on nearly every term.

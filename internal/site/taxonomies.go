@@ -88,7 +88,7 @@ func (r *Reader) findTaxonomies(l *language) {
 		}
 	}
 	if len(r.Config.Taxonomies) == 0 {
-		r.findTermsInSections(l, folders)
+		r.findTermsInSections(l, folders, feeds)
 	}
 	for _, name := range r.Config.Taxonomies {
 		found := slices.ContainsFunc(l.groups, func(g *group) bool { return strings.EqualFold(g.name, path.Base(name)) })

@@ -71,7 +71,7 @@ const fewestRepeats = 3
 func most(part, all int) bool { return part >= fewestRepeats && 2*part > all }
 
 func (b boxTallies) isTheme(t boxTally) bool {
-	return (most(t.lists+t.posts, b.lists+b.posts) || most(t.posts, b.posts) && t.outside > 0) && (t.beside || t.onHome)
+	return (most(t.lists+t.posts, b.lists+b.posts) || most(t.posts, b.posts)) && (t.beside || t.onHome)
 }
 
 func (l *language) tallyBoxes() boxTallies {

@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -99,6 +100,24 @@ title = 'Site'
 		for _, e := range got.Languages[0].Entries {
 			if strings.Contains(e.Content, "FURNITURE") {
 				t.Errorf("with %q, %s has the content:\n%s", config, e.URL, e.Content)
+			}
+		}
+	}
+}
+
+func TestBoxesAfterAShortPost(t *testing.T) {
+	for name, single := range map[string]string{
+		"in the text's wrapper": `<div><h1>{{ .Title }}</h1>{{ .Content }}<div><p class=ask>FURNITURE: was this helpful?</p></div></div>`,
+		"that outweigh it":      `<h1>{{ .Title }}</h1><div><div>{{ .Content }}</div><div><p>FURNITURE {{ strings.Repeat 20 "on the author " }}</p></div></div>`,
+	} {
+		source, _ := hugoSite(t, "", "-- content/posts/d.md --\n---\ntitle: Long\n---\n"+strings.Repeat("The text of d. ", 200),
+			map[string]string{"a": "tags: [a, e, f]", "b": "tags: [b]", "c": "tags: [c]"})
+		testenv.WriteFile(t, filepath.Join(source, "layouts/_default/single.html"), `{{ define "main" }}`+single+`{{ end }}`)
+		got := readAlone(t, testenv.Hugo(t, source, "--quiet"))
+		got.wantURLs(got.Languages[0].Entries, "posts/a/", "posts/b/", "posts/c/", "posts/d/")
+		for _, e := range got.Languages[0].Entries {
+			if !strings.Contains(e.Content, "The text of") || strings.Contains(e.Content, "FURNITURE") {
+				t.Errorf("%s: %s has the content %q", name, e.URL, e.Content)
 			}
 		}
 	}

@@ -106,6 +106,12 @@ func shownTitle(p *record) string {
 		return text != "" && !place.common[text] && (text != l.Title || p.kind == KindHome)
 	}
 	headings := slices.DeleteFunc(slices.Clone(p.Titles), func(text string) bool { return !tells(text, l.headings) })
+	switch bare := l.titles.strip(p.Title); {
+	case bare == l.Title && bare != p.Title && !l.titles.common[p.Title]:
+		return bare // a post that is named like its site
+	case strings.Contains(bare, "<") && slices.Contains(headings, bare):
+		return bare // og:title loses what looks like markup
+	}
 	for _, candidate := range []struct {
 		text string
 		boilerplate

@@ -108,7 +108,7 @@ func (r *Reader) termsByFeeds(section *record, inside []*record) []*record {
 		sharing += count(slices.ContainsFunc(list.feed.pages, func(p *record) bool { return inSection[p] }))
 		for _, p := range list.feed.pages {
 			timesListed[p]++
-			linkedBack = linkedBack || slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
+			linkedBack = linkedBack || r.linksBack(p, list)
 		}
 	}
 	// Some themes put a subsection's posts in the section's feed too.

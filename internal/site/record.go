@@ -205,8 +205,11 @@ func (r *Reader) throughAlias(p *record) *record {
 }
 
 // pageAt finds the page that a URL in a feed, sitemap or index names.
-func (r *Reader) pageAt(address string) *record {
-	if key, ok := r.links.keyAt(address, ""); ok {
+func (r *Reader) pageAt(address string) *record { return r.pageFrom("", address) }
+
+// pageFrom finds the page that an href names, which may be relative to folder.
+func (r *Reader) pageFrom(folder, href string) *record {
+	if key, ok := r.links.keyAt(href, folder); ok {
 		return r.lookup(key)
 	}
 	return nil

@@ -236,8 +236,13 @@ func (r *Reader) listsOutside(list *record, folder string, trusted bool) bool {
 		if p == nil || l.aside || l.inSentence || !outside(p) || p.hasChildren || p.isList() {
 			return false
 		}
-		return trusted && list.Cards > 0 || slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
+		return trusted && list.Cards > 0 || r.linksBack(p, list)
 	})
+}
+
+// linksBack reports whether a page links to a list from its own matter, and not just from a menu.
+func (r *Reader) linksBack(p, list *record) bool {
+	return slices.ContainsFunc(p.links, func(back link) bool { return !back.aside && r.byTarget[back.to] == list })
 }
 
 // arePlainLists reports whether most pages have next to no text of their own, and are no articles.

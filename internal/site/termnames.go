@@ -45,15 +45,16 @@ func (r *Reader) nameTerms(l *language) {
 			titles = append(titles, shownTitle(t.page))
 		}
 		decoration := learnAffixes(titles)
-		plain := 0
+		spellsSlug, plain := make([]bool, len(g.terms)), 0
 		for i, t := range g.terms {
-			plain += count(slugOf(decoration.strip(titles[i])) == strings.ToLower(t.slug))
+			spellsSlug[i] = slugOf(decoration.strip(titles[i])) == strings.ToLower(t.slug)
+			plain += count(spellsSlug[i])
 		}
 		for i, t := range g.terms {
 			shown := slices.Concat([]string{t.page.fromFeed.title, titles[i], t.page.SharedTitle}, t.page.Titles, []string{t.page.Title})
 			bare := decoration.strip(titles[i])
 			// Where the theme adds no words to a name, a longer title is one that the owner gave the term.
-			if 2*plain > len(g.terms) && slugOf(bare) != strings.ToLower(t.slug) && strings.Contains(t.page.Title, bare) {
+			if 2*plain > len(g.terms) && !spellsSlug[i] && strings.Contains(t.page.Title, bare) {
 				shown = nil
 			}
 			title := cmp.Or(t.page.fromFeed.title, spelledWithin(shown, t.slug), bare)

@@ -15,7 +15,7 @@ func (r *Reader) cutThemeText() {
 		openings[p] = p.Opening
 	}
 	quotesItsLink := func(p *record, b page.Box) bool {
-		other := r.pageAtLink(p, b.Lead)
+		other := r.pageFrom(p.folder(), b.Lead)
 		// A post may start with a link to one that opens alike, and all pages may have the site's description.
 		return other != nil && other != p && b.Opening != openings[p] &&
 			(sameStart(b.Opening, openings[other]) || other.Description != p.Description && sameStart(b.Opening, other.Description))
@@ -33,13 +33,6 @@ func (r *Reader) cutThemeText() {
 			})
 		}
 	}
-}
-
-func (r *Reader) pageAtLink(from *record, href string) *record {
-	if key, ok := r.links.keyAt(href, from.folder()); ok {
-		return r.lookup(key)
-	}
-	return nil
 }
 
 // sameStart reports whether an excerpt, which may be cut short or run on, comes from a text.
